@@ -1,0 +1,28 @@
+# How every target of the project is declared. Nothing here changes a directory-wide or global
+# setting, so a parent project keeps its own.
+
+# The language level, warnings and output folder of one compiled target.
+function(rigor_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    POSITION_INDEPENDENT_CODE ON
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${RIGOR_WERROR}>:/WX>)
+  else()
+    # Designated initialisers leave out the members that keep their defaults.
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+      $<$<BOOL:${RIGOR_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# The static library rigor::LAYER, from the sources that follow its name.
+function(rigor_add_layer layer)
+  add_library(rigor_${layer} STATIC ${ARGN})
+  add_library(rigor::${layer} ALIAS rigor_${layer})
+  set_target_properties(rigor_${layer} PROPERTIES EXPORT_NAME ${layer})
+  rigor_configure(rigor_${layer})
+endfunction()

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "rigor/runtime/clip.hpp"
+#include "rigor/runtime/workspace.hpp"
+
+namespace rigor {
+
+/// A clip at a time, or a ready pose, to mix into a character.
+struct Layer {
+  const Clip* clip = nullptr;
+  float time = 0;
+  float weight = 1;             ///< Not negative.
+  std::span<const float> mask;  ///< A factor on the weight for each joint. Empty means all 1.
+  const Pose* pose = nullptr;   ///< Used when `clip` is null.
+  /// Makes the layer additive: it adds its difference from this pose, times its weight.
+  const Pose* difference_from = nullptr;
+};
+
+/// What one character plays. For each joint, the layers that are not additive take their weights,
+/// scaled down if these sum past 1, and `clip` takes what is left. Additive layers then apply in
+/// order: rotations before the joint's own, translations as a sum, scales as a ratio.
+struct Character {
+  const Clip* clip = nullptr;  ///< Null for the rest pose.
+  float time = 0;
+  std::span<const Layer> layers;
+  /// Subtracted from the translation of each root joint, before any product. Where a file or a clip
+  /// carries the character far away, an origin near it keeps the precision of the results.
+  Vec3d origin;
+};
+
+/// Samples and blends one character into `pose`, which no layer may refer to.
+void sample(const Skeleton& skeleton, const Character& character, Pose& pose, Workspace& workspace);
+
+}  // namespace rigor

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cassert>
+#include <vector>
+
+#include "rigor/runtime/storage.hpp"
+
+namespace rigor {
+
+/// One local transform for each joint of a skeleton, laid out for SIMD. Start from a copy of
+/// `Skeleton::rest_pose()`.
+class Pose {
+ public:
+  /// Every transform is the identity.
+  explicit Pose(std::size_t joints = 0) : blocks_(detail::blocks_for(joints)), size_(joints) {}
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  [[nodiscard]] VQVf get(std::size_t joint) const {
+    assert(joint < size_);
+    return blocks_[joint / detail::block_size].get(joint % detail::block_size);
+  }
+
+  /// Requires a unit rotation.
+  void set(std::size_t joint, const VQVf& local) {
+    assert(joint < size_);
+    blocks_[joint / detail::block_size].set(joint % detail::block_size, local);
+  }
+
+ private:
+  friend detail::Access;
+  std::vector<detail::Block<VQVf>> blocks_;
+  std::size_t size_;
+};
+
+}  // namespace rigor

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "rigor/runtime/palette.hpp"
+
+namespace rigor {
+
+/// Four palette entries and their shares of one vertex. The weights sum to 1. Every entry is within
+/// the palette, even one whose weight is 0.
+struct Influences {
+  std::array<std::uint16_t, 4> entries{};
+  std::array<float, 4> weights{1, 0, 0, 0};
+};
+
+/// A mesh in its bind pose. The spans are equally long, except that `normals` may be empty.
+struct BindVertices {
+  std::span<const Vec3f> positions;
+  std::span<const Vec3f> normals;
+  std::span<const Influences> influences;
+};
+
+/// Linear blend skinning. Normals go through the inverse transpose of each vertex's blended matrix,
+/// so they are right under any scale or mirror; they come out with unit length, or zero where the
+/// surface collapses. Each output is as long as its input, and may be the same span.
+void deform(const BindVertices& vertices, std::span<const Float3x4> palette,
+            std::span<Vec3f> positions, std::span<Vec3f> normals = {});
+
+/// Dual quaternion skinning, which keeps the volume of a twisted limb. Normals keep their length.
+void deform(const BindVertices& vertices, std::span<const DualQuatf> palette,
+            std::span<Vec3f> positions, std::span<Vec3f> normals = {});
+
+}  // namespace rigor

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "rigor/runtime/skeleton.hpp"
+
+namespace rigor {
+namespace detail {
+struct WorkspaceData;
+}
+
+/// The scratch memory that lets the per-frame calls allocate nothing. Make one for each thread. It
+/// keeps nothing between calls, and serves the skeleton that it was made for, under any rule.
+class Workspace {
+ public:
+  explicit Workspace(const Skeleton& skeleton);
+  Workspace(Workspace&&) noexcept;
+  Workspace& operator=(Workspace&&) noexcept;
+  ~Workspace();
+
+ private:
+  friend detail::Access;
+  std::unique_ptr<detail::WorkspaceData> data_;
+};
+
+}  // namespace rigor

@@ -1,18 +1,24 @@
 find_package(GTest CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 include(GoogleTest)
+
+add_library(test-support STATIC support/rules_reference.cpp)
+rigor_configure(test-support)
+target_include_directories(test-support PUBLIC .)
+target_link_libraries(test-support PUBLIC rigor::math GTest::gmock
+                                   PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(test-support PUBLIC RIGOR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(NOT MSVC)
+  # Tests take longer to optimise than to run.
+  target_compile_options(test-support PUBLIC -O0)
+endif()
 
 # The program test-NAME, from SOURCES and linked to LIBRARIES, with each of its tests in CTest.
 function(rigor_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(test-${name} ${arg_SOURCES})
   rigor_configure(test-${name})
-  target_include_directories(test-${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(test-${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
-  target_compile_definitions(test-${name} PRIVATE RIGOR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  if(NOT MSVC)
-    # Tests take longer to optimise than to run.
-    target_compile_options(test-${name} PRIVATE -O0)
-  endif()
+  target_link_libraries(test-${name} PRIVATE ${arg_LIBRARIES} test-support GTest::gtest_main)
   gtest_discover_tests(test-${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
                        DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 endfunction()

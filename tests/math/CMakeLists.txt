@@ -1,0 +1,1 @@
+rigor_add_tests(math SOURCES rules_test.cpp LIBRARIES rigor::math)

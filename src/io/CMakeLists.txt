@@ -1,0 +1,10 @@
+find_package(nlohmann_json 3.11 CONFIG REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)  # For base64.
+
+rigor_add_layer(io
+  files.cpp
+  load.cpp)
+target_link_libraries(rigor_io
+  PUBLIC rigor::math rigor_runtime
+  PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer OpenSSL::Crypto)

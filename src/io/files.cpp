@@ -1,0 +1,89 @@
+#include "io/files.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+#include "io/limits.hpp"
+#include "io/refusal.hpp"
+
+namespace rigor::detail {
+namespace fs = std::filesystem;
+namespace {
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+fs::path without_links(const fs::path& path) {
+  std::error_code error;
+  fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
+  if (error) throw Refusal(error.message());
+  return real;
+}
+
+}  // namespace
+
+std::string to_utf8(const fs::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
+fs::path from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+
+std::string read_file(const fs::path& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) throw Refusal("cannot be read: " + error.message());
+  if (fs::is_directory(status)) throw Refusal("is a folder, not a file");
+  if (!fs::is_regular_file(status)) throw Refusal("is not a regular file");
+
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) throw Refusal("cannot be read: " + error.message());
+  if (size > max_file_bytes) throw Refusal("is larger than the limit of 2 GiB");
+
+  std::ifstream in(path, std::ios::binary);
+  if (!in) throw Refusal("cannot be read: " + last_system_error());
+  std::string bytes(size, '\0');
+  if (!in.read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw Refusal("cannot be read to its end");
+  }
+  return bytes;
+}
+
+fs::path resolve(const Folder& folder, std::string_view reference) {
+  std::string text(reference);
+  if (text.find('\0') != std::string::npos) throw Refusal("has a null character in its name");
+  std::replace(text.begin(), text.end(), '\\', '/');
+  if (text.starts_with("//")) throw Refusal("is on a network, and nothing is fetched from one");
+
+  const fs::path root = without_links(folder.path);
+  fs::path file = without_links(root / from_utf8(text));
+  const fs::path inside = file.lexically_relative(root);
+  if (!folder.allow_outside_files && (inside.empty() || *inside.begin() == "..")) {
+    throw Refusal("is outside the model's folder; move it in, or pass --allow-outside-files");
+  }
+  return file;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  const fs::path target = without_links(path);
+  std::error_code error;
+  if (fs::exists(target, error) && !fs::is_regular_file(target, error)) {
+    throw Refusal("cannot be written: it exists and is not a regular file");
+  }
+  const fs::path temporary =
+      target.parent_path() / (".rigor-" + std::to_string(std::random_device{}()) + ".tmp");
+
+  std::ofstream out(temporary, std::ios::binary);
+  if (!out) throw Refusal("cannot be written: " + last_system_error());
+  out.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  out.close();
+  if (out) fs::rename(temporary, target, error);
+  if (!out || error) {
+    const std::string cause = out ? error.message() : last_system_error();
+    fs::remove(temporary, error);
+    throw Refusal("cannot be written: " + cause);
+  }
+}
+
+}  // namespace rigor::detail

@@ -1,0 +1,31 @@
+/// Every read and write of the file system. Bytes travel as `std::string`; failure is a `Refusal`
+/// that gives the cause and leaves it to the caller to name the file.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace rigor::detail {
+
+[[nodiscard]] std::string to_utf8(const std::filesystem::path& path);
+[[nodiscard]] std::filesystem::path from_utf8(std::string_view text);
+
+/// The whole of a regular file of at most `max_file_bytes`.
+[[nodiscard]] std::string read_file(const std::filesystem::path& path);
+
+/// Where the files that a model refers to may be.
+struct Folder {
+  std::filesystem::path path;  ///< The model's own folder. Empty is the working directory.
+  bool allow_outside_files = false;
+};
+
+/// The file that `reference` names, relative to `folder`, with either kind of slash. Refuses one
+/// that lies outside the folder, whether by `..`, by an absolute path or through a link. The file
+/// need not exist.
+[[nodiscard]] std::filesystem::path resolve(const Folder& folder, std::string_view reference);
+
+/// Writes a temporary file beside `path` and renames it, so `path` is either whole or as it was.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace rigor::detail

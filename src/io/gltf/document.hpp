@@ -1,0 +1,62 @@
+/// A glTF file in memory. It is edited by changing its JSON and appending to its buffer, which
+/// leaves every existing index valid and keeps whatever rigor does not understand.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "io/files.hpp"
+#include "rigor/io/asset.hpp"
+
+namespace rigor::detail::gltf {
+
+using Json = nlohmann::ordered_json;
+
+struct Document {
+  Json json;
+  /// The bytes of each of `json["buffers"]`. A meshopt fallback buffer has none.
+  std::vector<std::string> buffers;
+  Folder folder;  ///< Where the images that `json` names by URI are.
+};
+
+/// A document with nothing in it but its `asset` record.
+[[nodiscard]] Document empty_document();
+
+/// What an accessor is for. That settles its view's target and whether it states its bounds.
+enum class Use : std::uint8_t { data, times, attribute, positions, indices };
+
+/// Each of these appends to the document and returns the index of what it added.
+std::size_t append_view(Document& document, std::string_view bytes);
+
+/// `width` numbers make an element: 1 to 4, or 16 for a matrix. There is at least one element.
+std::size_t append_accessor(Document& document, std::span<const float> numbers, std::size_t width,
+                            Use use = Use::data);
+std::size_t append_accessor(Document& document, std::span<const std::uint16_t> numbers,
+                            std::size_t width, Use use);
+std::size_t append_accessor(Document& document, std::span<const std::uint32_t> numbers,
+                            std::size_t width, Use use);
+
+/// glTF wants at least one track, and no time below zero.
+std::size_t append_animation(Document& document, const std::string& name,
+                             std::span<const Track> tracks);
+
+/// Adds a sampler and a channel for each track to an existing animation.
+void append_channels(Document& document, std::size_t animation, std::span<const Track> tracks);
+
+/// Writes one part of a node's rest transform, or all three. Identities are left out.
+void set_rest(Json& node, Part part, const VQVf& rest);
+void set_rest(Json& node, const VQVf& rest);
+
+/// The bytes of a `.gltf` or `.glb` file as a document, with its buffers read from `folder`.
+[[nodiscard]] Document parse_document(std::string_view bytes, const Folder& folder);
+
+/// Validates the document and reads all that an asset holds, except its path. The asset's `source`
+/// keeps the document. Node `i` follows `rules[i]`; those past the end of `rules` are `classic`.
+[[nodiscard]] Asset to_asset(Document document, std::span<const ScaleRule> rules = {});
+
+/// The document behind an asset that `to_asset` or `Source::as_gltf` returned.
+[[nodiscard]] const Document& document_of(const Asset& asset);
+
+/// One self-contained file: external buffers and images are embedded.
+[[nodiscard]] std::string to_glb(Document document);
+
+}  // namespace rigor::detail::gltf

@@ -4,6 +4,14 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)  # For base64.
 
 rigor_add_layer(io
   files.cpp
+  gltf/accessors.cpp
+  gltf/clips.cpp
+  gltf/container.cpp
+  gltf/document.cpp
+  gltf/field.cpp
+  gltf/meshes.cpp
+  gltf/nodes.cpp
+  gltf/uri.cpp
   load.cpp)
 target_link_libraries(rigor_io
   PUBLIC rigor::math rigor_runtime

@@ -1,0 +1,185 @@
+#include "io/gltf/document.hpp"
+
+#include <charconv>
+
+#include "io/gltf/reader.hpp"
+#include "io/limits.hpp"
+#include "io/refusal.hpp"
+#include "io/source.hpp"
+
+namespace rigor::detail::gltf {
+namespace {
+
+struct GltfSource final : Source {
+  explicit GltfSource(Document kept) : document(std::move(kept)) {}
+  [[nodiscard]] Asset as_gltf(const Asset& asset) const override { return asset; }
+  Document document;
+};
+
+std::size_t append(Json& owner, const char* key, Json element) {
+  Json& array = owner[key];
+  if (!array.is_array() && !array.is_null())
+    throw Refusal(std::string(key) + ": expected an array");
+  array.push_back(std::move(element));
+  return array.size() - 1;
+}
+
+/// The double with the float's shortest digits, so that 0.1 is not written as 0.10000000149.
+double short_form(float number) {
+  std::array<char, 32> digits{};
+  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
+  double value = number;
+  std::from_chars(digits.data(), end, value);
+  return static_cast<float>(value) == number && std::abs(value) <= std::numeric_limits<float>::max()
+             ? value
+             : number;
+}
+
+template <class Number>
+std::size_t append_numbers(Document& document, std::span<const Number> numbers, std::size_t width,
+                           Use use, int component_type) {
+  assert(!numbers.empty() && numbers.size() % width == 0);
+  const std::size_t view =
+      append_view(document, {reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes()});
+  if (use != Use::data && use != Use::times) {
+    document.json["bufferViews"][view]["target"] = use == Use::indices ? 34963 : 34962;
+  }
+
+  const std::string type = width == 1    ? "SCALAR"
+                           : width == 16 ? "MAT4"
+                                         : "VEC" + std::to_string(width);
+  Json accessor{{"bufferView", view},
+                {"componentType", component_type},
+                {"count", numbers.size() / width},
+                {"type", type}};
+  if (use == Use::times || use == Use::positions) {
+    std::vector<double> low(numbers.begin(), numbers.begin() + static_cast<std::ptrdiff_t>(width));
+    std::vector<double> high = low;
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      low[i % width] = std::min<double>(low[i % width], numbers[i]);
+      high[i % width] = std::max<double>(high[i % width], numbers[i]);
+    }
+    accessor["min"] = low;
+    accessor["max"] = high;
+  }
+  return append(document.json, "accessors", std::move(accessor));
+}
+
+}  // namespace
+
+Document empty_document() {
+  return {.json = {{"asset", {{"version", "2.0"}, {"generator", "rigor"}}}}};
+}
+
+std::size_t append_view(Document& document, std::string_view bytes) {
+  // The first buffer, unless that is a meshopt fallback, which must stay without data.
+  std::size_t index = 0;
+  while (index < document.buffers.size() &&
+         meshopt_extension(Field(document.json)["buffers"].at(index))) {
+    ++index;
+  }
+  if (index == document.buffers.size()) {
+    append(document.json, "buffers", Json::object());
+    document.buffers.emplace_back();
+  }
+
+  std::string& buffer = document.buffers[index];
+  const std::size_t offset = (buffer.size() + 3) / 4 * 4;
+  if (offset + bytes.size() > max_file_bytes) {
+    throw Refusal("the output would pass the limit of 2 GiB");
+  }
+  buffer.resize(offset);
+  buffer.append(bytes);
+  document.json["buffers"][index]["byteLength"] = buffer.size();
+  return append(document.json, "bufferViews",
+                {{"buffer", index}, {"byteOffset", offset}, {"byteLength", bytes.size()}});
+}
+
+std::size_t append_accessor(Document& document, std::span<const float> numbers, std::size_t width,
+                            Use use) {
+  return append_numbers(document, numbers, width, use, 5126);
+}
+
+std::size_t append_accessor(Document& document, std::span<const std::uint16_t> numbers,
+                            std::size_t width, Use use) {
+  return append_numbers(document, numbers, width, use, 5123);
+}
+
+std::size_t append_accessor(Document& document, std::span<const std::uint32_t> numbers,
+                            std::size_t width, Use use) {
+  return append_numbers(document, numbers, width, use, 5125);
+}
+
+std::size_t append_animation(Document& document, const std::string& name,
+                             std::span<const Track> tracks) {
+  const std::size_t index = append(document.json, "animations", {{"name", name}});
+  append_channels(document, index, tracks);
+  return index;
+}
+
+void append_channels(Document& document, std::size_t animation, std::span<const Track> tracks) {
+  constexpr std::array<const char*, 3> interpolations{"STEP", "LINEAR", "CUBICSPLINE"};
+  std::map<std::vector<float>, std::size_t> inputs;
+  for (const Track& track : tracks) {
+    const auto [input, is_new] = inputs.try_emplace(track.times);
+    if (is_new) input->second = append_accessor(document, track.times, 1, Use::times);
+    const std::size_t output =
+        append_accessor(document, track.values, track.part == Part::rotation ? 4 : 3);
+
+    Json& record = document.json["animations"][animation];
+    const std::size_t sampler =
+        append(record, "samplers",
+               {{"input", input->second},
+                {"output", output},
+                {"interpolation", interpolations[static_cast<std::size_t>(track.interpolation)]}});
+    const std::string_view path = part_names[static_cast<std::size_t>(track.part)];
+    append(record, "channels",
+           {{"sampler", sampler}, {"target", {{"node", track.joint}, {"path", path}}}});
+  }
+}
+
+void set_rest(Json& node, Part part, const VQVf& rest) {
+  const auto numbers_of = [part](const VQVf& vqv) -> std::vector<double> {
+    const Vec3f v = part == Part::rotation ? vector_part(vqv.rotation)
+                    : part == Part::scale  ? vqv.scale
+                                           : vqv.translation;
+    std::vector<double> numbers{short_form(v.x), short_form(v.y), short_form(v.z)};
+    if (part == Part::rotation) numbers.push_back(short_form(vqv.rotation.w));
+    return numbers;
+  };
+  const std::string key(part_names[static_cast<std::size_t>(part)]);
+  node[key] = numbers_of(rest);
+  if (numbers_of(rest) == numbers_of({})) node.erase(key);
+}
+
+void set_rest(Json& node, const VQVf& rest) {
+  for (const Part part : {Part::translation, Part::rotation, Part::scale}) {
+    set_rest(node, part, rest);
+  }
+  node.erase("matrix");
+}
+
+Asset to_asset(Document document, std::span<const ScaleRule> rules) {
+  const auto source = std::make_shared<GltfSource>(std::move(document));
+  const Field root(source->document.json);
+  Asset asset{.format = "glTF " + root["asset"]["version"].text(), .source = source};
+
+  std::vector<Joint> joints = read_nodes(root, asset.warnings);
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    if (i < rules.size()) joints[i].rule = rules[i];
+    source->written_rotations.push_back(joints[i].rest.rotation);
+  }
+  asset.skeleton = or_refuse(Skeleton::build(std::move(joints)), "nodes");
+
+  Accessors accessors(source->document.json, source->document.buffers);
+  read_clips(root, accessors, asset);
+  read_skins(root, accessors, asset);
+  read_meshes(root, accessors, asset);
+  return asset;
+}
+
+const Document& document_of(const Asset& asset) {
+  return dynamic_cast<const GltfSource&>(*asset.source).document;
+}
+
+}  // namespace rigor::detail::gltf

@@ -1,0 +1,19 @@
+find_package(hwy CONFIG REQUIRED)
+
+# Highway compiles each of these once for every instruction set, by including it again.
+set(kernels arrays.cpp crowd.cpp hierarchy.cpp layers.cpp palette.cpp points.cpp sample.cpp
+            scene_kernel.cpp skinning.cpp target.cpp)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+rigor_add_layer(runtime ${kernels}
+  clip.cpp key_groups.cpp scene.cpp scene_data.cpp skeleton.cpp skin.cpp workspace.cpp
+  world_to_local.cpp world_type.cpp)
+target_link_libraries(rigor_runtime PUBLIC rigor::math PRIVATE hwy::hwy)
+
+# The kernels keep vectors in structs, which scalable vectors forbid; those CPUs run NEON. The other
+# variants add nothing that the kernels use.
+target_compile_definitions(rigor_runtime PRIVATE "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|\
+HWY_SSE4|HWY_NEON|HWY_WASM|HWY_EMU128|HWY_SCALAR)")
+if(NOT MSVC)
+  target_compile_options(rigor_runtime PRIVATE -fno-exceptions -fno-rtti)
+endif()

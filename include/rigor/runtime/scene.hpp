@@ -20,12 +20,12 @@ struct Node {
 };
 
 /// What became of an edit. Anything but `done` changed nothing.
-enum class [[nodiscard]] Edit : std::uint8_t{
-    done,
-    stale_node,  ///< A handle names no living node.
-    cycle,       ///< The new parent is the node or one of its descendants.
-    not_finite,  ///< The transform holds a NaN or an infinity.
-    singular,    ///< The parent has a zero scale, so no single local transform gives that place.
+enum class Edit : std::uint8_t {
+  done,
+  stale_node,  ///< A handle names no living node.
+  cycle,       ///< The new parent is the node or one of its descendants.
+  not_finite,  ///< The transform holds a NaN or an infinity.
+  singular,    ///< The parent has a zero scale, so no single local transform gives that place.
 };
 
 /// Which of its transforms a node keeps when its parent or its rule changes.
@@ -48,17 +48,19 @@ class Scene {
                                         ScaleRule rule = ScaleRule::classic);
 
   /// Removes the node and all its descendants.
-  Edit remove(Node node);
+  [[nodiscard]] Edit remove(Node node);
 
-  /// `shear` applies between the scale and the rotation. Requires a unit rotation.
-  Edit set_local(Node node, const VQVf& local);
-  Edit set_local(Node node, const VQVf& local, const Mat3f& shear);
+  /// Requires a unit rotation. A shear applies between the scale and the rotation; the first form
+  /// leaves the node's shear as it is.
+  [[nodiscard]] Edit set_local(Node node, const VQVf& local);
+  [[nodiscard]] Edit set_local(Node node, const VQVf& local, const Mat3f& shear);
 
   /// These three are exact: where the place needs a local transform that no VQV holds, the node
-  /// gets a shear. To find the place they first call `update`.
-  Edit set_world(Node node, const Affinef& world);
-  Edit reparent(Node node, Node parent, Keep keep);
-  Edit set_rule(Node node, ScaleRule rule, Keep keep);
+  /// gets a shear. To find the place they first call `update`. A node that keeps its place may
+  /// change its own scale, which moves descendants that are not `classic`.
+  [[nodiscard]] Edit set_world(Node node, const Affinef& world);
+  [[nodiscard]] Edit reparent(Node node, Node parent, Keep keep);
+  [[nodiscard]] Edit set_rule(Node node, ScaleRule rule, Keep keep);
 
   /// Brings every world matrix up to date, and returns how many it computed. Allocates nothing.
   std::size_t update();

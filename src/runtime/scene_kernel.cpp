@@ -1,0 +1,89 @@
+#include <algorithm>
+
+#include "runtime/scene_data.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/scene_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "runtime/simd/walk-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace rigor::detail::HWY_NAMESPACE {
+namespace {
+
+/// Updates `count` rows, at most a block of them. `row_at(i)` is valid for a whole block.
+template <bool Mixed, class RowAt>
+HWY_INLINE void update_block(SceneRows& rows, RowAt row_at, std::size_t count,
+                             LocalMatrices& matrices) {
+  const VQVf* const locals = rows.locals.data();
+  for (std::size_t first = 0; first < count; first += lanes) {
+    const Parts<V3> local =
+        gather<VQVf>([&](std::size_t lane) { return locals + row_at(first + lane); });
+    M3 turn = rotation_rows(local.rotation);
+    if (HWY_UNLIKELY(!rows.shears.empty())) {
+      turn =
+          mul(gather<Mat3f>([&](std::size_t lane) { return &rows.shears[row_at(first + lane)]; }),
+              turn);
+    }
+    store_locals<Mixed>(local, turn, matrices, first);
+  }
+
+  const std::uint32_t* const parents = rows.parents.data();
+  Float3x4* const frames = rows.frames.data();
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t row = row_at(i);
+    const std::size_t parent = parents[row];
+    const float* const local = &matrices.values[LocalMatrices::offset(i)];
+    const Rows above = load_rows(frames[parent].rows[0].data());
+    if constexpr (Mixed) {
+      store(inherit(local, rows.rules[row], above, rows.scales[parent], rows.scales[row]),
+            frames[row]);
+    } else {
+      store(concatenate(load_child(local, LocalMatrices::row_stride), above), frames[row]);
+    }
+  }
+}
+
+template <bool Mixed>
+HWY_INLINE void update_blocks(SceneRows& rows, const std::uint32_t* order, std::size_t count) {
+  LocalMatrices matrices;
+  std::size_t done = 0;
+  for (; order == nullptr && done + block_size <= count; done += block_size) {
+    update_block<Mixed>(
+        rows, [done](std::size_t i) { return 1 + done + i; }, block_size, matrices);
+  }
+  for (; done < count; done += block_size) {
+    const std::size_t size = std::min(block_size, count - done);
+    std::array<std::size_t, block_size> listed{};
+    for (std::size_t i = 0; i < size; ++i)
+      listed[i] = order != nullptr ? order[done + i] : 1 + done + i;
+    update_block<Mixed>(
+        rows, [&](std::size_t i) { return listed[i]; }, size, matrices);
+  }
+}
+
+HWY_FLATTEN void update_scene(SceneRows& rows, const std::uint32_t* order, std::size_t count) {
+  if (rows.scales.empty()) {
+    update_blocks<false>(rows, order, count);
+  } else {
+    update_blocks<true>(rows, order, count);
+  }
+}
+
+}  // namespace
+}  // namespace rigor::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+
+namespace rigor::detail {
+
+HWY_EXPORT(update_scene);
+
+void update_rows(SceneRows& rows, const std::uint32_t* order, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(update_scene)(rows, order, count);
+}
+
+}  // namespace rigor::detail
+#endif

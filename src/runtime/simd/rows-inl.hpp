@@ -1,0 +1,175 @@
+/// One matrix across the lanes, as the three rows of a `Float3x4`: one register with AVX-512, two
+/// with AVX2, three with SSE4 or NEON. A product takes the parent in registers and the child from
+/// memory, where repeating a quad costs no shuffle.
+#if defined(RIGOR_SIMD_ROWS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef RIGOR_SIMD_ROWS_INL
+#undef RIGOR_SIMD_ROWS_INL
+#else
+#define RIGOR_SIMD_ROWS_INL
+#endif
+
+#include "rigor/runtime/palette.hpp"
+#include "runtime/simd/memory-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace rigor::detail::HWY_NAMESPACE {
+
+constexpr std::size_t vectors_for(std::size_t floats) { return (floats + lanes - 1) / lanes; }
+
+template <std::size_t Floats>
+struct Vectors {
+  V part[vectors_for(Floats)];
+};
+
+/// Lanes past the twelfth float hold nothing that matters.
+using Rows = Vectors<12>;
+
+/// The vectors that `make` returns for each index, which it takes as a compile-time constant.
+template <std::size_t Floats = 12, class Make, std::size_t... Index>
+HWY_INLINE Vectors<Floats> make_parts(Make make, std::index_sequence<Index...> /*indices*/) {
+  return {{make(std::integral_constant<std::size_t, Index>())...}};
+}
+
+template <std::size_t Floats = 12, class Make>
+HWY_INLINE Vectors<Floats> make_parts(Make make) {
+  return make_parts<Floats>(make, std::make_index_sequence<vectors_for(Floats)>());
+}
+
+HWY_INLINE Rows operator*(const Rows& a, const Rows& b) {
+  return make_parts([&](std::size_t i) HWY_ATTR { return a.part[i] * b.part[i]; });
+}
+
+HWY_INLINE Rows mul_add(const Rows& a, const Rows& b, const Rows& c) {
+  return make_parts([&](std::size_t i)
+                        HWY_ATTR { return mul_add(a.part[i], b.part[i], c.part[i]); });
+}
+
+HWY_INLINE Rows rows_of(float value) {
+  return make_parts([&](std::size_t /*i*/) HWY_ATTR { return all(value); });
+}
+
+/// The same four floats in every row.
+HWY_INLINE Rows repeat_quad(const float* quad) {
+  return make_parts([&](std::size_t i)
+                        HWY_ATTR { return hn::LoadDup128(d, quad + i * lanes % 4); });
+}
+
+/// Fills each row with its own entry `Column`.
+template <int Column>
+HWY_INLINE Rows spread(const Rows& rows) {
+  return make_parts([&](std::size_t i) HWY_ATTR {
+    return hn::Broadcast<Column % lanes>(rows.part[lanes == 1 ? i / 4 * 4 + Column : i]);
+  });
+}
+
+/// The last entry of each row from `origin`, and the others from `axes`.
+HWY_INLINE Rows with_origin(const Rows& axes, const Rows& origin) {
+  alignas(16) static constexpr float last[4] = {0, 0, 0, 1};
+  const Rows flags = repeat_quad(last);
+  return make_parts([&](std::size_t i) HWY_ATTR {
+    return hn::IfThenElse(flags.part[i] == all(1), origin.part[i], axes.part[i]);
+  });
+}
+
+/// The three rows of a child, each repeated in every row.
+struct ChildRows {
+  Rows x, y, z;
+};
+
+HWY_INLINE ChildRows load_child(const float* first_row, std::size_t row_stride) {
+  return {repeat_quad(first_row), repeat_quad(first_row + row_stride),
+          repeat_quad(first_row + 2 * row_stride)};
+}
+
+/// Applies `child`, then `parent`.
+HWY_INLINE Rows concatenate(const ChildRows& child, const Rows& parent) {
+  const Rows origin = with_origin(rows_of(0), parent);
+  return mul_add(spread<2>(parent), child.z,
+                 mul_add(spread<1>(parent), child.y, mul_add(spread<0>(parent), child.x, origin)));
+}
+
+/// Reads exactly twelve floats.
+HWY_INLINE Rows load_rows(const float* from) {
+  return make_parts([&](std::size_t i) HWY_ATTR {
+    if constexpr (lanes == 16) return hn::MaskedLoad(hn::FirstN(d, 12), d, from);
+    return (i + 1) * lanes <= 12 ? hn::LoadU(d, from + i * lanes) : hn::LoadDup128(d, from + 8);
+  });
+}
+
+/// Writes the first `Floats` lanes of `v`, and nothing after them.
+template <std::size_t Floats, class Width = Tag>
+HWY_INLINE void store_first(hn::Vec<Width> v, float* to) {
+  if constexpr (Floats >= hn::MaxLanes(Width())) {
+    hn::StoreU(v, Width(), to);
+  } else if constexpr (2 * Floats <= hn::MaxLanes(Width())) {
+    store_first<Floats, hn::Half<Width>>(hn::LowerHalf(v), to);
+  } else {
+    hn::BlendedStore(v, hn::FirstN(Width(), Floats), Width(), to);
+  }
+}
+
+/// Writes exactly `Floats` floats.
+template <std::size_t Floats, std::size_t Part = 0>
+HWY_INLINE void store_floats(const Vectors<Floats>& vectors, float* to) {
+  if constexpr (Part < vectors_for(Floats)) {
+    store_first<Floats - Part * lanes>(vectors.part[Part], to + Part * lanes);
+    store_floats<Floats, Part + 1>(vectors, to);
+  }
+}
+
+/// A line has room for whole vectors, whose stores reach a later load sooner than masked ones.
+HWY_INLINE Rows load(const Line& line) {
+  return make_parts([&](std::size_t i) HWY_ATTR { return hn::Load(d, &line.values[i * lanes]); });
+}
+
+HWY_INLINE void store(const Rows& rows, Line& line) {
+  for (std::size_t i = 0; i < vectors_for(12); ++i)
+    hn::Store(rows.part[i], d, &line.values[i * lanes]);
+}
+
+/// Vector `Part` of the matrix's four columns, each of `Height` floats, one after another. A fourth
+/// float of a column is left for the caller to fill.
+template <std::size_t Height, std::size_t Part, std::size_t Source = 0>
+HWY_INLINE V columns_part(const Rows& rows, V others) {
+  if constexpr (Source == vectors_for(12)) {
+    return others;
+  } else {
+    struct Table {
+      std::int32_t index[lanes];
+      float wanted[lanes];
+    };
+    alignas(64) static constexpr Table table = [] {
+      Table result{};
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const std::size_t to = Part * lanes + lane;
+        const std::size_t from = to % Height * 4 + to / Height;
+        result.index[lane] = static_cast<std::int32_t>(from % lanes);
+        result.wanted[lane] = from < 12 && from / lanes == Source ? 1 : 0;
+      }
+      return result;
+    }();
+    const V moved = hn::TableLookupLanes(rows.part[Source], hn::SetTableIndices(d, table.index));
+    const bool is_first = Source == 0 && Height == 3;  // Later vectors overwrite its wrong lanes.
+    const V merged =
+        is_first ? moved : hn::IfThenElse(hn::LoadU(d, table.wanted) == all(1), moved, others);
+    return columns_part<Height, Part, Source + 1>(rows, merged);
+  }
+}
+
+template <std::size_t Height>
+HWY_INLINE void store_columns(const Rows& rows, float* to) {
+  const auto part = [&](auto i) HWY_ATTR {
+    return columns_part<Height, decltype(i)::value>(rows,
+                                                    hn::Load(d, &identity_line.values[i * lanes]));
+  };
+  store_floats(make_parts<4 * Height>(part), to);
+}
+
+HWY_INLINE void store(const Rows& rows, Float3x4& to) { store_floats(rows, to.rows[0].data()); }
+HWY_INLINE void store(const Rows& rows, Affinef& to) { store_columns<3>(rows, &to.x.x); }
+HWY_INLINE void store(const Rows& rows, Float4x4& to) { store_columns<4>(rows, to.values.data()); }
+
+}  // namespace rigor::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -32,10 +32,11 @@ template <class Range, detail::AnyTransform Transform = typename Range::value_ty
   T total = 0;
   std::size_t heaviest = 0;
   for (std::size_t i = 0; i < weights.size(); ++i) {
+    assert(!(weights[i] < 0));
     total += weights[i];
     if (weights[i] > weights[heaviest]) heaviest = i;
   }
-  if (!(total > 0)) return std::nullopt;
+  if (!detail::has_reciprocal(total)) return std::nullopt;
 
   const auto mean = [&](auto part) {
     auto sum = part(transforms[0]) * (weights[0] / total);

@@ -10,6 +10,10 @@ namespace detail {
 template <class T>
 using Wide = std::common_type_t<T, double>;
 
+/// The share of a row's length that may be rounding, in a matrix that was computed in `T`.
+template <class T>
+inline constexpr Wide<T> row_noise = 8 * epsilon<T>;
+
 /// Orthonormal rows by Gram-Schmidt, taken in the given order. A row that adds no new direction
 /// gets one that completes a right-handed frame; with no such row the frame may be left-handed.
 template <class T>
@@ -65,11 +69,17 @@ void sweep_planes(Turn turn) {
   }
 }
 
-/// The orthogonal matrix nearest to `m`. It mirrors if `m` does.
 template <class T>
-Mat3<T> orthogonal_factor(const Mat3<T>& m, T noise) {
+struct OrthogonalFactor {
+  Mat3<T> nearest;  ///< The nearest orthogonal matrix. It mirrors if the input does.
+  Mat3<T>
+      rotation;  ///< The nearest rotation: the same, with any mirror undone on the thinnest axis.
+};
+
+template <class T>
+OrthogonalFactor<T> orthogonal_factor(const Mat3<T>& m, T noise) {
   // Turn the rows until they are orthogonal: G m = Σ V, so m = (Gᵀ Σ G) (Gᵀ V).
-  Mat3<T> rows = scale_rows(splat(min_abs(row_balance(m))), m);
+  Mat3<T> rows = unit_sized(m);
   Mat3<T> turns;
   Vec3<T> rounding = row_lengths(rows) * noise;  // What each row's direction cannot be trusted to.
   sweep_planes([&](std::size_t i, std::size_t j) {
@@ -88,7 +98,11 @@ Mat3<T> orthogonal_factor(const Mat3<T>& m, T noise) {
     }
     return true;
   });
-  return mul(transpose(turns), orthonormal_rows(rows, longest_first(rows), noise));
+  const std::array<std::size_t, 3> order = longest_first(rows);
+  const Mat3<T> frame = orthonormal_rows(rows, order, noise);
+  Mat3<T> proper = frame;
+  if (determinant(frame) < 0) proper[order[2]] = -frame[order[2]];
+  return {mul(transpose(turns), frame), mul(transpose(turns), proper)};
 }
 
 }  // namespace detail
@@ -99,7 +113,7 @@ template <std::floating_point T>
 [[nodiscard]] VQM<T> polar(const Affine<T>& a) {
   using W = detail::Wide<T>;
   const Mat3<W> m = cast<W>(axes(a));
-  Mat3<W> rotation = detail::orthogonal_factor(m, W(8) * detail::epsilon<T>);
+  Mat3<W> rotation = detail::orthogonal_factor(m, detail::row_noise<T>).nearest;
   if (determinant(rotation) < 0) rotation = scale_rows(detail::splat(W(-1)), rotation);
   return {.rotation = cast<T>(from_rotation_matrix(rotation)),
           .translation = a.origin,
@@ -125,7 +139,7 @@ template <std::floating_point T>
 template <std::floating_point T>
 [[nodiscard]] std::optional<ScaleShearRotation<T>> scale_shear_rotation(const Affine<T>& a) {
   using W = detail::Wide<T>;
-  constexpr W noise = W(8) * detail::epsilon<T>;
+  constexpr W noise = detail::row_noise<T>;
   const Mat3<W> m = cast<W>(axes(a));
   Mat3<W> rotation = detail::orthonormal_rows(m, {0, 1, 2}, noise);
   if (determinant(rotation) < 0) rotation.x = -rotation.x;

@@ -48,12 +48,6 @@ template <std::floating_point T>
   return {inverse(dq.real), inverse(dq.dual)};
 }
 
-/// Empty only for numbers that are not finite. It is here for generic code.
-template <std::floating_point T>
-[[nodiscard]] constexpr std::optional<DualQuat<T>> try_inverse(const DualQuat<T>& dq) {
-  return detail::if_finite(inverse(dq));
-}
-
 /// Gives `real` unit length and makes `dual` orthogonal to it. Zero becomes the identity.
 template <std::floating_point T>
 [[nodiscard]] DualQuat<T> normalize(const DualQuat<T>& dq) {

@@ -49,8 +49,10 @@ template <std::floating_point T>
     local.rotation = detail::mirror(local.rotation, parent.scale);
   }
   if (rule != ScaleRule::classic) return detail::if_finite(local);
-  const Mat3<T> m = axes(to_affine(mul(world, inverse(parent))));
-  return try_to_vqv(to_affine(m, local.translation), {local.scale, local.rotation});
+  const Affine<T> a = to_affine(world);
+  const auto undo = [&](const Vec3<T>& axis) { return inverse_transform_vector(axis, parent); };
+  return try_to_vqv(Affine<T>{undo(a.x), undo(a.y), undo(a.z), local.translation},
+                    {local.scale, local.rotation});
 }
 
 /// The parent's world matrix, from its child's state. Nothing is divided, so zero scales are fine.
@@ -104,8 +106,8 @@ std::optional<KeptPlace<T>> keep_place(const VQV<T>& local, const WorldState<T>&
   if (!exact) return std::nullopt;
   // The frame survives a zero scale of the node's own, so it knows the rotation when `exact` does
   // not.
-  const std::optional<Affine<T>> frame =
-      local_from_world(to_affine(world.frame), new_parent, new_rule);
+  const std::optional<Affine<T>> frame = local_from_world(
+      to_affine(scale_rows(sign(world.carried), world.frame)), new_parent, new_rule);
   const Quat<T> rotation = frame ? nearest_vqv(*frame).value.rotation : local.rotation;
   return KeptPlace<T>{*exact, nearest_vqv(*exact, {local.scale, rotation})};
 }

@@ -36,6 +36,12 @@ template <std::floating_point T>
   return normalize(a * (1 - t) + same_hemisphere(b, a) * t);
 }
 
+/// `nlerp`, under the name that every other type uses.
+template <std::floating_point T>
+[[nodiscard]] Quat<T> lerp(const Quat<T>& a, const Quat<T>& b, Scalar<T> t) {
+  return nlerp(a, b, t);
+}
+
 /// Turns at a constant speed.
 template <std::floating_point T>
 [[nodiscard]] Quat<T> slerp(const Quat<T>& a, const Quat<T>& b, Scalar<T> t) {

@@ -78,6 +78,30 @@ constexpr Vec3<T> row_balance(const Mat3<T>& m) {
   return {factor(m.x), factor(m.y), factor(m.z)};
 }
 
+/// `m` times the number that brings its largest entry to 1.
+template <class T>
+constexpr Mat3<T> unit_sized(const Mat3<T>& m) {
+  const T largest = max(max(max_abs(m.x), max_abs(m.y)), max_abs(m.z));
+  return has_reciprocal(largest) ? scale_rows(splat(1 / largest), m) : m;
+}
+
+/// A matrix with the scales before and after it taken out, so that products of its entries neither
+/// overflow nor underflow: `matrix = diag(rows) m diag(columns)`.
+template <class T>
+struct Balanced {
+  Vec3<T> rows;
+  Vec3<T> columns;
+  Mat3<T> matrix;
+};
+
+template <class T>
+constexpr Balanced<T> balance(const Mat3<T>& m) {
+  const Vec3<T> rows = row_balance(m);
+  const Mat3<T> flipped = transpose(scale_rows(rows, m));
+  const Vec3<T> columns = row_balance(flipped);
+  return {rows, columns, transpose(scale_rows(columns, flipped))};
+}
+
 /// The determinant's six terms, summed without their signs: the scale of its rounding error.
 template <class T>
 constexpr T determinant_terms(const Mat3<T>& m) {
@@ -99,9 +123,10 @@ Mat3<T> unit_rows(const Mat3<T>& m) {
 /// A matrix that takes normals where `m` does, up to their length.
 template <class T>
 constexpr Mat3<T> normal_matrix(const Mat3<T>& m) {
-  const T shrink = min_abs(row_balance(m));
-  const Mat3<T> balanced = scale_rows(splat(shrink), m);
-  return scale_rows(splat(determinant(balanced) < 0 ? T(-1) : T(1)), cofactors(balanced));
+  const auto [rows, columns, balanced] = balance(m);
+  const T side = determinant(balanced) < 0 ? -1 : 1;
+  const Mat3<T> before = unit_sized(scale_rows(rows * side, cofactors(balanced)));
+  return unit_sized(mul(before, diagonal(columns)));
 }
 
 }  // namespace detail
@@ -117,12 +142,11 @@ template <std::floating_point T>
 /// thin transform still has an inverse.
 template <std::floating_point T>
 [[nodiscard]] constexpr std::optional<Mat3<T>> try_inverse(const Mat3<T>& m) {
-  const Vec3<T> balance = detail::row_balance(m);
-  const Mat3<T> balanced = scale_rows(balance, m);
+  const auto [rows, columns, balanced] = detail::balance(m);
   const T volume = detail::abs(determinant(balanced));
   const T rounding = 8 * detail::epsilon<T> * detail::determinant_terms(balanced);
   if (!detail::has_reciprocal(volume) || volume <= rounding) return std::nullopt;
-  const Mat3<T> result = mul(inverse(balanced), diagonal(balance));
+  const Mat3<T> result = mul(scale_rows(columns, inverse(balanced)), diagonal(rows));
   return is_finite(result) ? std::optional(result) : std::nullopt;
 }
 
@@ -135,7 +159,7 @@ template <std::floating_point T>
 
 template <std::floating_point T>
 [[nodiscard]] constexpr bool is_mirrored(const Mat3<T>& m) {
-  return determinant(scale_rows(detail::row_balance(m), m)) < 0;
+  return determinant(detail::balance(m).matrix) < 0;
 }
 
 /// The largest cosine between two axes: 0 for right angles, 1 for parallel axes.

@@ -36,8 +36,10 @@ Fit<Transform> fit(const Transform& value, const Affine<T>& wanted) {
 /// squared `m[i] · R[i]`. In each plane that has a closed form.
 template <class T>
 Mat3<T> best_axes(const Mat3<T>& unbalanced, T noise) {
-  const Mat3<T> m = scale_rows(splat(min_abs(row_balance(unbalanced))), unbalanced);
-  Mat3<T> r = orthonormal_rows(m, longest_first(m), noise);
+  const Mat3<T> m = unit_sized(unbalanced);
+  // Heavy shear has false summits, which a climb from the polar factor avoids.
+  Mat3<T> r = has_shear(m, T(0.01)) ? orthogonal_factor(m, noise).nearest
+                                    : orthonormal_rows(m, longest_first(m), noise);
   if (determinant(r) < 0) r.x = -r.x;
   sweep_planes([&](std::size_t i, std::size_t j) {
     const T ii = dot(m[i], r[i]);
@@ -99,7 +101,7 @@ template <std::floating_point T>
 [[nodiscard]] Fit<VQV<T>> nearest_vqv(const Affine<T>& a, const DecomposeHints<T>& hints = {}) {
   using W = detail::Wide<T>;
   const Mat3<W> m = cast<W>(axes(a));
-  const Mat3<W> r = detail::best_axes(m, W(8) * detail::epsilon<T>);
+  const Mat3<W> r = detail::best_axes(m, detail::row_noise<T>);
   const VQV<T> found{cast<T>(from_rotation_matrix(r)), a.origin,
                      cast<T>(Vec3<W>{dot(m.x, r.x), dot(m.y, r.y), dot(m.z, r.z)})};
   return detail::fit(detail::choose_signs(found, hints), a);
@@ -113,10 +115,12 @@ template <std::floating_point T>
   return detail::fit(VQS<T>{parts.rotation, a.origin, scale}, a);
 }
 
-/// The polar rotation. No VQ is near a mirror, and the residual says so.
+/// The nearest rotation. No VQ is near a mirror, and the residual says so.
 template <std::floating_point T>
 [[nodiscard]] Fit<VQ<T>> nearest_vq(const Affine<T>& a) {
-  return detail::fit(VQ<T>{polar(a).rotation, a.origin}, a);
+  const auto factor =
+      detail::orthogonal_factor(cast<detail::Wide<T>>(axes(a)), detail::row_noise<T>);
+  return detail::fit(VQ<T>{cast<T>(from_rotation_matrix(factor.rotation)), a.origin}, a);
 }
 
 /// Empty if `a` shears.

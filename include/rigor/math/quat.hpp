@@ -88,6 +88,11 @@ template <std::floating_point T>
   return v + swing * q.w + cross(axis, swing);
 }
 
+template <std::floating_point T>
+[[nodiscard]] constexpr Vec3<T> transform_point(const Vec3<T>& p, const Quat<T>& q) {
+  return transform_vector(p, q);
+}
+
 /// `q` or `-q`: the one that is reached from `reference` by the shorter arc.
 template <std::floating_point T>
 [[nodiscard]] constexpr Quat<T> same_hemisphere(const Quat<T>& q, const Quat<T>& reference) {
@@ -151,9 +156,11 @@ template <std::floating_point T>
   const Vec3<T> a = normalize(from);
   const Vec3<T> b = normalize(to);
   // Sums and differences of unit vectors stay accurate where their dot product does not.
-  const Vec3<T> axis = cross(a, dot(a, b) < 0 ? b + a : b - a);
-  const Vec3<T> unit_axis = axis == Vec3<T>{} ? detail::perpendicular(a) : normalize(axis);
-  return normalize(detail::quat(unit_axis * length(b - a), length(b + a)));
+  const T sine = length(b - a);
+  const T cosine = length(b + a);
+  if (cosine <= 8 * detail::epsilon<T>) return detail::quat(detail::perpendicular(a), 0);
+  const Vec3<T> axis = normalize(cross(a, cosine < sine ? b + a : b - a));
+  return normalize(detail::quat(axis * sine, cosine));
 }
 
 }  // namespace rigor

@@ -94,7 +94,8 @@ template <std::floating_point T>
   const T square = dot(v, v);
   if (detail::is_safe_square(square)) return std::sqrt(square);
   const T largest = detail::max_abs(v);
-  return largest > 0 ? largest * std::sqrt(dot(v / largest, v / largest)) : square;
+  if (largest == 0 || !is_finite(v)) return square;
+  return largest * std::sqrt(dot(v / largest, v / largest));
 }
 
 /// The zero vector stays zero.
@@ -109,7 +110,7 @@ template <std::floating_point T>
 [[nodiscard]] constexpr bool is_uniform(const Vec3<T>& scale,
                                         Scalar<T> tolerance = default_tolerance<T>) {
   const Vec3<T> gaps = scale - Vec3<T>{scale.y, scale.z, scale.x};
-  return detail::max_abs(gaps) <= tolerance * detail::max_abs(scale);
+  return is_finite(scale) && detail::max_abs(gaps) <= tolerance * detail::max_abs(scale);
 }
 
 namespace detail {

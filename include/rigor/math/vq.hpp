@@ -19,13 +19,16 @@ using VQd = VQ<double>;
 
 namespace detail {
 
-/// VQ, VQS, VQV and VQM: a linear part that ends in a rotation, then a translation. Each gives
-/// its own functions for vectors, and shares those below.
 template <class Transform>
-concept HasParts = requires(const Transform& transform) {
-  vector_part(transform.rotation);
-  max_abs(transform.translation);
-};
+inline constexpr bool has_parts = false;
+template <class T>
+inline constexpr bool has_parts<VQ<T>> = true;
+
+/// VQ, VQS, VQV and VQM: a linear part that ends in a rotation, then a translation. Each gives
+/// its own functions for vectors, and shares those below. Types opt in, because those functions
+/// would drop the other members of a type that only looked alike.
+template <class Transform>
+concept HasParts = has_parts<Transform>;
 
 /// The scalar of any type with parts.
 template <HasParts Transform>
@@ -89,12 +92,6 @@ template <std::floating_point T>
 [[nodiscard]] constexpr VQ<T> inverse(const VQ<T>& vq) {
   return {.rotation = inverse(vq.rotation),
           .translation = -inverse_transform_vector(vq.translation, vq)};
-}
-
-/// Empty only for numbers that are not finite. It is here for generic code.
-template <std::floating_point T>
-[[nodiscard]] constexpr std::optional<VQ<T>> try_inverse(const VQ<T>& vq) {
-  return detail::if_finite(inverse(vq));
 }
 
 template <std::floating_point T>

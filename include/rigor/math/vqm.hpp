@@ -18,6 +18,9 @@ struct VQM {
 using VQMf = VQM<float>;
 using VQMd = VQM<double>;
 
+template <class T>
+inline constexpr bool detail::has_parts<VQM<T>> = true;
+
 template <std::floating_point T>
 [[nodiscard]] constexpr bool is_finite(const VQM<T>& vqm) {
   return is_finite(vqm.rotation) && is_finite(vqm.translation) && is_finite(vqm.stretch);

@@ -18,6 +18,9 @@ struct alignas(16) VQS {
 using VQSf = VQS<float>;
 using VQSd = VQS<double>;
 
+template <class T>
+inline constexpr bool detail::has_parts<VQS<T>> = true;
+
 template <std::floating_point T>
 [[nodiscard]] constexpr bool is_finite(const VQS<T>& vqs) {
   return is_finite(vqs.rotation) && is_finite(vqs.translation) && detail::is_finite(vqs.scale);

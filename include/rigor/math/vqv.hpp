@@ -18,6 +18,9 @@ struct VQV {
 using VQVf = VQV<float>;
 using VQVd = VQV<double>;
 
+template <class T>
+inline constexpr bool detail::has_parts<VQV<T>> = true;
+
 template <std::floating_point T>
 [[nodiscard]] constexpr bool is_finite(const VQV<T>& vqv) {
   return is_finite(vqv.rotation) && is_finite(vqv.translation) && is_finite(vqv.scale);

@@ -87,6 +87,12 @@ template <std::floating_point T>
   return to_affine(to_mat3(rotation));
 }
 
+/// A Quat, VQ or DualQuat: empty only for numbers that are not finite. It is here for generic code.
+template <detail::AtMost<detail::Rung::vq> Rigid>
+[[nodiscard]] constexpr std::optional<Rigid> try_inverse(const Rigid& rigid) {
+  return detail::if_finite(inverse(rigid));
+}
+
 namespace detail {
 
 /// Scales multiply per axis and rotations multiply. This is `softimage`; it is also the exact

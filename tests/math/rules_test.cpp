@@ -1,5 +1,4 @@
-#include "support/near.hpp"
-#include "support/random.hpp"
+#include "math/oracle.hpp"
 #include "support/rules_reference.hpp"
 #include "support/shared.hpp"
 
@@ -21,13 +20,64 @@ TEST(Rules, AgreeWithBlenderAndUfbxOnRandomTrees) {
   }
 }
 
-TEST(Rules, ClassicIsTheMatrixProduct) {
+TEST(Rules, ClassicIsTheMatrixProductWhateverLiesAbove) {
   Random random;
-  const VQVd child = random.vqv(Scales::awkward);
-  const VQVd parent = random.vqv(Scales::awkward);
-  EXPECT_THAT(mul<ScaleRule::classic>(child, parent),
-              IsSameMap(mul(to_affine(child), to_affine(parent)), 1e-14));
-  EXPECT_THAT(cast<float>(child), IsNear(child, 1e-6));
+  WorldStated parent;
+  for (int depth = 0; depth < 60; ++depth) {
+    const VQVd local = random.vqv(Scales::awkward);
+    const Affined wanted = (Oracle(local) * Oracle(to_affine(parent))).affine();
+    EXPECT_THAT(to_affine(world_from_local(local, parent, ScaleRule::classic)),
+                IsNear(wanted, 1e-13));
+    const ScaleRule rule = random.rule();
+    parent =
+        world_from_local(random.vqv(Scales::mirrored), depth % 4 ? parent : WorldStated{}, rule);
+  }
+}
+
+template <ScaleRule Rule>
+void expect_vqvs_to_follow_the_recurrence() {
+  Random random;
+  for (int chain = 0; chain < 50; ++chain) {
+    WorldStated state;
+    VQVd world;
+    for (int depth = 0; depth < 5; ++depth) {
+      const VQVd local = random.vqv(depth < 2 ? Scales::mirrored : Scales::awkward);
+      state = world_from_local(local, state, Rule);
+      EXPECT_EQ(mul(local, world, Rule), to_vqm(mul<Rule>(local, world)));
+      world = mul<Rule>(local, world);
+      EXPECT_THAT(world, IsSameMap(to_affine(state), 1e-13)) << Rule;
+    }
+  }
+}
+
+TEST(Rules, AVqvHoldsEveryWorldTransformUnderOneRuleThatAddsNoShear) {
+  expect_vqvs_to_follow_the_recurrence<ScaleRule::softimage>();
+  expect_vqvs_to_follow_the_recurrence<ScaleRule::aligned>();
+  expect_vqvs_to_follow_the_recurrence<ScaleRule::compensate>();
+}
+
+TEST(Rules, OnlyAlignedTurnsAChildTheOtherWayInAMirror) {
+  const VQVd child{about_z(30)};
+  const VQVd mirror{.scale = {-2, 1, 1}};
+  EXPECT_THAT(mul<ScaleRule::aligned>(child, mirror),
+              IsNear(VQVd{about_z(-30), {}, mirror.scale}, 1e-15));
+  EXPECT_THAT(mul<ScaleRule::softimage>(child, mirror),
+              IsNear(VQVd{about_z(30), {}, mirror.scale}, 1e-15));
+}
+
+TEST(Rules, CompensateDropsTheParentsScaleButNotWhatTheParentCarries) {
+  const WorldStated root = world_from_local(VQVd{.scale = {2, 3, 4}}, {}, ScaleRule::classic);
+  const WorldStated parent = world_from_local(VQVd{.scale = {5, 0, 7}}, root, ScaleRule::softimage);
+  const WorldStated child =
+      world_from_local(VQVd{.translation = {1, 1, 1}}, parent, ScaleRule::compensate);
+  EXPECT_EQ(to_affine(child), (Affined{{2, 0, 0}, {0, 3, 0}, {0, 0, 4}, {10, 0, 28}}));
+}
+
+TEST(Rules, ShearAppliesBetweenScaleAndRotation) {
+  const VQVd local{about_z(90), {1, 2, 3}, {1, 2, 1}};
+  const Mat3d shear{.y = {1, 1, 0}};
+  EXPECT_THAT(to_affine(world_from_local(local, {}, ScaleRule::softimage, shear)),
+              IsNear(Affined{{0, 1, 0}, {-2, 2, 0}, {0, 0, 1}, {1, 2, 3}}, 1e-15));
 }
 
 }  // namespace

@@ -14,5 +14,5 @@ rigor_add_layer(io
   gltf/uri.cpp
   load.cpp)
 target_link_libraries(rigor_io
-  PUBLIC rigor::math rigor_runtime
+  PUBLIC rigor::runtime
   PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer OpenSSL::Crypto)

@@ -1,0 +1,50 @@
+#include "cli/assets.hpp"
+
+#include <charconv>
+
+#include "cli/output.hpp"
+#include "io/files.hpp"
+
+namespace rigor::cli {
+
+Asset load_or_fail(const std::string& file, const LoadOptions& options) {
+  Result<Asset> asset = load(detail::from_utf8(file), options);
+  if (!asset) throw Failure(asset.error().message);
+  print_warnings(asset->path, asset->warnings);
+  return *std::move(asset);
+}
+
+std::size_t find_clip(const Asset& asset, const std::string& name_or_index) {
+  const std::string file = detail::to_utf8(asset.path);
+  if (asset.clips.empty()) throw Failure(file + ": has no clips, only a rest pose");
+
+  std::size_t index = 0;
+  const char* end = name_or_index.data() + name_or_index.size();
+  const std::from_chars_result number = std::from_chars(name_or_index.data(), end, index);
+  if (number.ec == std::errc{} && number.ptr == end && index < asset.clips.size()) return index;
+
+  std::size_t matches = 0;
+  std::string all;
+  for (std::size_t clip = 0; clip < asset.clips.size(); ++clip) {
+    all += (clip == 0 ? "" : ", ") + clip_label(asset, clip);
+    if (asset.clip_info[clip].name != name_or_index) continue;
+    index = clip;
+    ++matches;
+  }
+  if (matches == 1) return index;
+  const std::string cause = matches == 0 ? "there is no clip '" + name_or_index + "'"
+                                         : "several clips are named '" + name_or_index + "'";
+  throw Failure(file + ": " + cause + "; give the index or the name of one of: " + all);
+}
+
+std::string node_label(const Skeleton& skeleton, std::size_t node) {
+  const std::string& name = skeleton.joints()[node].name;
+  return name.empty() ? '#' + std::to_string(node) : name;
+}
+
+std::string clip_label(const Asset& asset, std::size_t clip) {
+  const std::string& name = asset.clip_info[clip].name;
+  return "clip " + std::to_string(clip) + (name.empty() ? "" : " \"" + name + '"');
+}
+
+}  // namespace rigor::cli

@@ -1,0 +1,35 @@
+/// The subcommands. Each takes its parsed arguments and returns the exit status, or throws a
+/// `Failure`.
+#pragma once
+
+#include <stdexcept>
+
+#include "rigor/io/load.hpp"
+
+namespace rigor::cli {
+
+enum Status : std::uint8_t { fine = 0, over_tolerance = 1, bad_input = 2 };
+
+/// Bad input or usage. `main` prints the message.
+struct Failure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct InfoArguments {
+  std::string file;
+  LoadOptions load;
+  bool json = false;
+};
+
+struct PoseArguments {
+  std::string file;
+  LoadOptions load;
+  std::optional<std::string> clip;
+  std::vector<float> times;
+  bool json = false;
+};
+
+Status run_info(const InfoArguments& arguments);
+Status run_pose(const PoseArguments& arguments);
+
+}  // namespace rigor::cli

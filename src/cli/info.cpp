@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include "cli/assets.hpp"
+#include "cli/nodes_json.hpp"
+
+namespace rigor::cli {
+namespace {
+
+std::size_t count_keys(const ClipInfo& clip) {
+  std::size_t keys = 0;
+  for (const Track& track : clip.tracks) keys += track.times.size();
+  return keys;
+}
+
+/// The vertices that `skin` deforms, or all of them.
+std::size_t count_vertices(const Asset& asset, std::optional<std::size_t> skin = {}) {
+  std::size_t vertices = 0;
+  for (const Mesh& mesh : asset.meshes) {
+    if (!skin || mesh.skin == skin) vertices += mesh.positions->size();
+  }
+  return vertices;
+}
+
+Json info_json(const Asset& asset) {
+  Json clips = Json::array();
+  for (const ClipInfo& clip : asset.clip_info) {
+    clips.push_back({{"name", clip.name},
+                     {"start", clip.start},
+                     {"end", clip.end},
+                     {"tracks", clip.tracks.size()},
+                     {"keys", count_keys(clip)}});
+  }
+  Json skins = Json::array();
+  for (std::size_t i = 0; i < asset.skins.size(); ++i) {
+    const std::span<const std::uint32_t> joints = asset.skins[i].joints();
+    skins.push_back({{"name", asset.skin_names[i]},
+                     {"joints", std::vector(joints.begin(), joints.end())},
+                     {"vertices", count_vertices(asset, i)}});
+  }
+  return {{"format", asset.format},
+          {"nodes", nodes_json(asset.skeleton)},
+          {"clips", std::move(clips)},
+          {"skins", std::move(skins)},
+          {"vertices", count_vertices(asset)},
+          {"warnings", asset.warnings}};
+}
+
+/// Past a fixed depth a number stands for the indent, so that the output stays linear in size.
+std::string indent(std::size_t depth) {
+  constexpr std::size_t deepest = 20;
+  return std::string(2 * std::min(depth, deepest), ' ') +
+         (depth > deepest ? fmt::format("[{}] ", depth) : "");
+}
+
+/// What each node has besides a rotation and a translation.
+std::vector<std::string> remarks(const Asset& asset) {
+  std::vector<std::string> all(asset.skeleton.size());
+  const auto remark = [&](std::size_t node, const std::string& text) {
+    if (!all[node].ends_with(text)) all[node] += (all[node].empty() ? "" : ", ") + text;
+  };
+  for (std::size_t node = 0; node < all.size(); ++node) {
+    const Joint& joint = asset.skeleton.joints()[node];
+    const Vec3f s = joint.rest.scale;
+    if (length(s - Vec3f{1, 1, 1}) > 1e-3F) {
+      remark(node, is_uniform(s, 1e-4F) ? fmt::format("scale {:.4g}", s.x)
+                                        : fmt::format("scale {:.4g} {:.4g} {:.4g}", s.x, s.y, s.z));
+    }
+    if (joint.shear != Mat3f{}) remark(node, "shear");
+  }
+  for (const Mesh& mesh : asset.meshes) remark(mesh.node, mesh.skin ? "skinned mesh" : "mesh");
+  return all;
+}
+
+void print_tree(const Asset& asset) {
+  const std::vector<std::string> notes = remarks(asset);
+  std::vector<std::size_t> depths(asset.skeleton.size());
+  Table table("><<<", {"#", "node", "rule"});
+  for (const std::uint32_t node : asset.skeleton.depth_first()) {
+    const Joint& joint = asset.skeleton.joints()[node];
+    if (joint.parent != no_parent)
+      depths[node] = depths[static_cast<std::size_t>(joint.parent)] + 1;
+    table.add({std::to_string(node), indent(depths[node]) + node_label(asset.skeleton, node),
+               std::string(to_string(joint.rule)), notes[node]});
+  }
+  print_line();
+  table.print();
+}
+
+void print_clips(const Asset& asset) {
+  Table table("><>>>>", {"#", "clip", "start", "end", "tracks", "keys"});
+  for (std::size_t i = 0; i < asset.clip_info.size(); ++i) {
+    const ClipInfo& clip = asset.clip_info[i];
+    table.add({std::to_string(i), clip.name, fmt::format("{:.3f} s", clip.start),
+               fmt::format("{:.3f} s", clip.end), std::to_string(clip.tracks.size()),
+               std::to_string(count_keys(clip))});
+  }
+  print_line();
+  table.print();
+}
+
+void print_skins(const Asset& asset) {
+  Table table("><>>", {"#", "skin", "joints", "vertices"});
+  for (std::size_t i = 0; i < asset.skins.size(); ++i) {
+    table.add({std::to_string(i), asset.skin_names[i], std::to_string(asset.skins[i].size()),
+               std::to_string(count_vertices(asset, i))});
+  }
+  print_line();
+  table.print();
+}
+
+}  // namespace
+
+Status run_info(const InfoArguments& arguments) {
+  const Asset asset = load_or_fail(arguments.file, arguments.load);
+  if (arguments.json) {
+    print_json(info_json(asset));
+    return fine;
+  }
+  print_line(fmt::format("{} ({}): {}, {}, {}, {} vertices", arguments.file, asset.format,
+                         counted(asset.skeleton.size(), "node"),
+                         counted(asset.clips.size(), "clip"), counted(asset.skins.size(), "skin"),
+                         count_vertices(asset)));
+  if (asset.skeleton.size() > 0) print_tree(asset);
+  if (!asset.clips.empty()) print_clips(asset);
+  if (!asset.skins.empty()) print_skins(asset);
+  return fine;
+}
+
+}  // namespace rigor::cli

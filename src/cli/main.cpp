@@ -1,0 +1,124 @@
+/// The command line, from words to arguments. Only this file knows CLI11.
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+
+namespace rigor::cli {
+namespace {
+
+/// Adds a subcommand that calls `run` once it is parsed. Returns it and its arguments.
+template <class Arguments>
+std::pair<CLI::App&, Arguments&> add_command(CLI::App& app, Status& status, const std::string& name,
+                                             const std::string& summary,
+                                             Status (*run)(const Arguments&)) {
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::App& command = *app.add_subcommand(name, summary);
+  command.callback([&status, arguments, run] { status = run(*arguments); });
+  return {command, *arguments};
+}
+
+/// CLI11 takes "nan" and "inf" for numbers.
+CLI::Validator finite_number() {
+  const auto problem = [](const std::string& text) {
+    char* end = nullptr;
+    const float number = std::strtof(text.c_str(), &end);
+    const bool is_number = !text.empty() && *end == '\0' && std::isfinite(number);
+    return is_number ? "" : "'" + text + "' is not a finite number, such as 0.5";
+  };
+  return {problem, ""};
+}
+
+void add_load_options(CLI::App& command, LoadOptions& options) {
+  const auto set_rule = [&options](const std::string& name) {
+    options.rule = parse_scale_rule(name);
+    if (!options.rule) {
+      throw Failure("--rule: '" + name + "' is not classic, softimage, aligned or compensate");
+    }
+  };
+  command
+      .add_option_function<std::string>(
+          "--rule", set_rule, "Read every node under classic, softimage, aligned or compensate")
+      ->type_name("RULE");
+  command.add_flag("--allow-outside-files", options.allow_outside_files,
+                   "Let a model refer to files outside its own folder");
+}
+
+void add_json_flag(CLI::App& command, bool& json) {
+  command.add_flag("--json", json, "Print one JSON document");
+}
+
+void add_info(CLI::App& app, Status& status) {
+  const auto [command, arguments] =
+      add_command(app, status, "info", "List a file's nodes, rules, clips and skins", run_info);
+  command.add_option("FILE", arguments.file, "A glTF, GLB or FBX file")->required()->type_name("");
+  add_load_options(command, arguments.load);
+  add_json_flag(command, arguments.json);
+}
+
+void add_pose(CLI::App& app, Status& status) {
+  const auto [command, arguments] =
+      add_command(app, status, "pose", "Print the world transform of every node", run_pose);
+  command.add_option("FILE", arguments.file, "A glTF, GLB or FBX file")->required()->type_name("");
+  command.add_option("--clip", arguments.clip, "The clip to play; without one, the rest pose")
+      ->type_name("NAME|INDEX");
+  command
+      .add_option("--time", arguments.times, "When, in the clip or else in clip 0; may be repeated")
+      ->type_name("SECONDS")
+      ->allow_extra_args(false)
+      ->check(finite_number());
+  add_load_options(command, arguments.load);
+  add_json_flag(command, arguments.json);
+}
+
+Status run(int argc, char** argv) {
+  CLI::App app(
+      "Shows where a rig will differ between engines, and rewrites it so that it does not.",
+      "rigor");
+  app.set_version_flag("--version", "rigor " RIGOR_VERSION " (" + std::string(simd_target()) + ")",
+                       "Print the version and the instruction set in use");
+  app.footer("Exit status: 0 fine, 1 differences above the tolerance, 2 bad input or usage.");
+  app.require_subcommand(0, 1);
+
+  Status status = fine;
+  add_info(app, status);
+  add_pose(app, status);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return fine;
+  } catch (const CLI::ParseError& error) {
+    throw Failure(std::string(error.what()) + " (see --help)");
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return bad_input;
+  }
+  return status;
+}
+
+}  // namespace
+}  // namespace rigor::cli
+
+int main(int argc, char** argv) {
+  using namespace rigor::cli;
+  // A closed pipe and a full quota are errors of a write, not reasons to die.
+#if defined(SIGPIPE) && defined(SIGXFSZ)
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+#endif
+  try {
+    const Status status = run(argc, argv);
+    const bool failed = std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
+    if (failed && errno != EPIPE) throw Failure("standard output cannot be written");
+    return status;
+  } catch (const std::bad_alloc&) {
+    std::fputs("rigor: error: there is not enough memory\n", stderr);
+  } catch (const std::exception& failure) {
+    print_error(failure.what());
+  }
+  return bad_input;
+}

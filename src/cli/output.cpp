@@ -1,0 +1,136 @@
+#include "cli/output.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <csignal>
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "io/refusal.hpp"
+
+namespace rigor::cli {
+namespace {
+
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// The code point and length of a control that `text`, in valid UTF-8, starts with: C0, C1, or one
+/// that reverses the direction of writing. The length is 0 for anything else.
+std::pair<unsigned, std::size_t> leading_control(std::string_view text) {
+  const auto byte = [&](std::size_t i) -> unsigned { return static_cast<std::uint8_t>(text[i]); };
+  if (byte(0) < 0x20 || byte(0) == 0x7F) return {byte(0), 1};
+  if (byte(0) == 0xC2 && byte(1) < 0xA0) return {byte(1), 2};
+  if (byte(0) != 0xE2) return {};
+  const unsigned code = 0x2000 | (byte(1) & 0x3F) << 6 | (byte(2) & 0x3F);
+  const bool directs = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return {code, directs ? 3 : 0};
+}
+
+void write_line(std::FILE* stream, std::string line) {
+  line.push_back('\n');
+  std::fwrite(line.data(), 1, line.size(), stream);  // `main` asks whether the stream failed.
+}
+
+std::atomic<bool> interrupted = false;
+
+/// While one exists, a request to stop is only noted.
+class HeldSignals {
+ public:
+  HeldSignals() = default;
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals() {
+    std::signal(SIGINT, on_interrupt_);
+    std::signal(SIGTERM, on_terminate_);
+    if (interrupted) std::raise(SIGINT);
+  }
+
+ private:
+  static void note(int) { interrupted = true; }
+  void (*on_interrupt_)(int) = std::signal(SIGINT, note);
+  void (*on_terminate_)(int) = std::signal(SIGTERM, note);
+};
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  const bool ascii = std::all_of(text.begin(), text.end(), [](char c) { return (c & 0x80) == 0; });
+  const auto valid = ascii ? std::string(text) : Json::parse(dump(text)).get<std::string>();
+  std::string shown;
+  for (std::string_view rest = valid; !rest.empty();) {
+    const auto [code, length] = leading_control(rest);
+    if (length > 0) shown += fmt::format("\\u{:04x}", code);
+    if (length == 0) shown += rest.front();
+    rest.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return shown;
+}
+
+void print_line(std::string_view line) { write_line(stdout, printable(line)); }
+
+void print_json(const Json& document) { write_line(stdout, dump(document)); }
+
+void print_warnings(const std::filesystem::path& file, const std::vector<std::string>& warnings) {
+  constexpr std::size_t most = 20;
+  const std::string start = "rigor: warning: " + detail::to_utf8(file) + ": ";
+  std::fflush(stdout);
+  for (std::size_t i = 0; i < std::min(warnings.size(), most); ++i) {
+    write_line(stderr, printable(start + warnings[i]));
+  }
+  if (warnings.size() > most) {
+    write_line(stderr, printable(fmt::format("{}and {} more", start, warnings.size() - most)));
+  }
+}
+
+void print_error(std::string_view message) {
+  std::fflush(stdout);
+  write_line(stderr, "rigor: error: " + printable(message));
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+Table::Table(std::string alignment, std::vector<std::string> headings)
+    : alignment_(std::move(alignment)), rows_{std::move(headings)} {}
+
+void Table::add(std::vector<std::string> cells) {
+  for (std::string& cell : cells) cell = printable(cell);
+  rows_.push_back(std::move(cells));
+}
+
+void Table::print() const {
+  constexpr std::size_t widest = 64;
+  std::vector<std::size_t> widths(alignment_.size());
+  for (const std::vector<std::string>& row : rows_) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::size_t padding = fmt::formatted_size("{:{}}", row[i], widest) - row[i].size();
+      widths[i] = std::max(widths[i], widest - padding);
+    }
+  }
+  for (const std::vector<std::string>& row : rows_) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      line += alignment_[i] == '<' ? fmt::format("  {:<{}}", row[i], widths[i])
+                                   : fmt::format("  {:>{}}", row[i], widths[i]);
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    write_line(stdout, std::move(line));
+  }
+}
+
+void write_output(const std::filesystem::path& path, std::string_view bytes) {
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  const HeldSignals held;
+  try {
+    detail::write_file(path, bytes);
+  } catch (const detail::Refusal& cause) {
+    throw Failure(detail::to_utf8(path) + ": " + cause.what());
+  }
+}
+
+}  // namespace rigor::cli

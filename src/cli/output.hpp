@@ -1,0 +1,44 @@
+/// What the subcommands write: text for people, JSON for programs, and files.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <string_view>
+
+namespace rigor::cli {
+
+/// Its numbers are floats, so that 0.1 prints as 0.1.
+using Json = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool,
+                                  std::int64_t, std::uint64_t, float>;
+
+/// `text` with everything that a terminal would obey spelled out as an escape.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// One line on standard output. It goes through `printable`, as do the messages below.
+void print_line(std::string_view line = {});
+void print_json(const Json& document);
+
+/// On standard error.
+void print_warnings(const std::filesystem::path& file, const std::vector<std::string>& warnings);
+void print_error(std::string_view message);
+
+/// "1 clip", "2 clips".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
+/// Columns as wide as their contents, up to a limit: one long cell does not widen every row.
+class Table {
+ public:
+  /// `alignment` has a `<` or a `>` for each column.
+  Table(std::string alignment, std::vector<std::string> headings);
+  void add(std::vector<std::string> cells);
+  void print() const;
+
+ private:
+  std::string alignment_;
+  std::vector<std::vector<std::string>> rows_;
+};
+
+/// Writes the whole file or none of it, even if the user interrupts. Throws a `Failure`.
+void write_output(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace rigor::cli

@@ -5,7 +5,7 @@
 namespace rigor {
 
 struct CheckOptions {
-  double tolerance = 0.001;  ///< A share of the model's size. Above zero.
+  double tolerance = 0.001;  ///< A share of the model's size, from 1e-5 to 1.
 };
 
 /// A pose of an asset.

@@ -1,6 +1,22 @@
 # How every target of the project is declared. Nothing here changes a directory-wide or global
 # setting, so a parent project keeps its own.
 
+# find_package, for a layer's own CMakeLists.txt. The call is recorded for the installed package to
+# repeat. Inside another project a missing package ends that file, and so leaves the layer out.
+macro(rigor_require package)
+  if(PROJECT_IS_TOP_LEVEL)
+    find_package(${package} ${ARGN} REQUIRED)
+  else()
+    find_package(${package} ${ARGN} QUIET)
+    if(NOT ${package}_FOUND)
+      set(rigor_missing ${package} PARENT_SCOPE)
+      return()
+    endif()
+  endif()
+  string(JOIN " " rigor_call ${package} ${ARGN})
+  set_property(DIRECTORY APPEND PROPERTY RIGOR_PACKAGES "${rigor_call}")
+endmacro()
+
 # The language level, warnings and output folder of one compiled target.
 function(rigor_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)

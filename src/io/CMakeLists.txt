@@ -1,6 +1,6 @@
-find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-find_package(meshoptimizer CONFIG REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)  # For base64.
+rigor_require(nlohmann_json 3.11 CONFIG)
+rigor_require(meshoptimizer CONFIG)
+rigor_require(OpenSSL COMPONENTS Crypto)  # For base64.
 
 rigor_add_layer(io
   files.cpp

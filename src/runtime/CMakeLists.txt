@@ -1,4 +1,4 @@
-find_package(hwy CONFIG REQUIRED)
+rigor_require(hwy CONFIG)
 
 # Highway compiles each of these once for every instruction set, by including it again.
 set(kernels arrays.cpp crowd.cpp hierarchy.cpp layers.cpp palette.cpp points.cpp sample.cpp

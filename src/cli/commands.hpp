@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "rigor/io/load.hpp"
+#include "rigor/analysis.hpp"
 
 namespace rigor::cli {
 
@@ -29,7 +29,15 @@ struct PoseArguments {
   bool json = false;
 };
 
+struct CheckArguments {
+  std::vector<std::string> files;
+  LoadOptions load;
+  CheckOptions check;
+  bool json = false;
+};
+
 Status run_info(const InfoArguments& arguments);
 Status run_pose(const PoseArguments& arguments);
+Status run_check(const CheckArguments& arguments);
 
 }  // namespace rigor::cli

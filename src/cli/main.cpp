@@ -49,6 +49,23 @@ void add_json_flag(CLI::App& command, bool& json) {
   command.add_flag("--json", json, "Print one JSON document");
 }
 
+void add_tolerance(CLI::App& command, double& tolerance) {
+  const auto problem = [](const std::string& text) {
+    const double share = std::strtod(text.c_str(), nullptr);
+    return share >= 1e-5 && share <= 1 ? "" : "'" + text + "' is not a share from 0.00001 to 1";
+  };
+  command.add_option("--tolerance", tolerance, "A share of the model's size; 0.001 unless given")
+      ->type_name("SHARE")
+      ->check(finite_number())
+      ->check(problem);
+}
+
+void add_files(CLI::App& command, std::vector<std::string>& files) {
+  command.add_option("FILE", files, "glTF, GLB or FBX files, or folders of them")
+      ->required()
+      ->type_name("");
+}
+
 void add_info(CLI::App& app, Status& status) {
   const auto [command, arguments] =
       add_command(app, status, "info", "List a file's nodes, rules, clips and skins", run_info);
@@ -72,6 +89,15 @@ void add_pose(CLI::App& app, Status& status) {
   add_json_flag(command, arguments.json);
 }
 
+void add_check(CLI::App& app, Status& status) {
+  const auto [command, arguments] =
+      add_command(app, status, "check", "Find where a rig will differ between engines", run_check);
+  add_files(command, arguments.files);
+  add_tolerance(command, arguments.check.tolerance);
+  add_load_options(command, arguments.load);
+  add_json_flag(command, arguments.json);
+}
+
 Status run(int argc, char** argv) {
   CLI::App app(
       "Shows where a rig will differ between engines, and rewrites it so that it does not.",
@@ -84,6 +110,7 @@ Status run(int argc, char** argv) {
   Status status = fine;
   add_info(app, status);
   add_pose(app, status);
+  add_check(app, status);
 
   try {
     app.parse(argc, argv);

@@ -25,6 +25,12 @@ void print_error(std::string_view message);
 /// "1 clip", "2 clips".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
+/// "0.75%".
+[[nodiscard]] std::string percent(double share);
+
+/// "0.0271 (1.1%)": a distance, and its share of a model's size.
+[[nodiscard]] std::string distance_text(double distance, double size);
+
 /// Columns as wide as their contents, up to a limit: one long cell does not widen every row.
 class Table {
  public:

@@ -111,8 +111,7 @@ std::vector<std::string> read_buffers(const Field& buffers, const Chunks& chunks
 }
 
 std::string image_type(const Field& image, std::string_view bytes) {
-  if (bytes.starts_with("\x89PNG")) return "image/png";
-  if (bytes.starts_with("\xFF\xD8")) return "image/jpeg";
+  if (const std::string_view type = core_image_type(bytes); !type.empty()) return std::string(type);
   if (bytes.starts_with("\xABKTX")) return "image/ktx2";
   if (bytes.starts_with("DDS ")) return "image/vnd-ms.dds";
   if (bytes.size() >= 12 && bytes.substr(8, 4) == "WEBP") return "image/webp";
@@ -146,6 +145,11 @@ bool is_gltf(std::string_view bytes) {
   constexpr std::string_view marks_and_spaces{"\xEF\xBB\xBF\xFE\xFF\0 \t\r\n", 10};
   const std::size_t first = bytes.find_first_not_of(marks_and_spaces);
   return bytes.starts_with(glb_magic) || (first != std::string_view::npos && bytes[first] == '{');
+}
+
+std::string_view core_image_type(std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG")) return "image/png";
+  return bytes.starts_with("\xFF\xD8") ? "image/jpeg" : "";
 }
 
 Document parse_document(std::string_view bytes, const Folder& folder) {

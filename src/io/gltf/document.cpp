@@ -16,14 +16,6 @@ struct GltfSource final : Source {
   Document document;
 };
 
-std::size_t append(Json& owner, const char* key, Json element) {
-  Json& array = owner[key];
-  if (!array.is_array() && !array.is_null())
-    throw Refusal(std::string(key) + ": expected an array");
-  array.push_back(std::move(element));
-  return array.size() - 1;
-}
-
 /// The double with the float's shortest digits, so that 0.1 is not written as 0.10000000149.
 double short_form(float number) {
   std::array<char, 32> digits{};
@@ -69,6 +61,14 @@ std::size_t append_numbers(Document& document, std::span<const Number> numbers, 
 
 Document empty_document() {
   return {.json = {{"asset", {{"version", "2.0"}, {"generator", "rigor"}}}}};
+}
+
+std::size_t append(Json& owner, const char* key, Json element) {
+  Json& array = owner[key];
+  if (!array.is_array() && !array.is_null())
+    throw Refusal(std::string(key) + ": expected an array");
+  array.push_back(std::move(element));
+  return array.size() - 1;
 }
 
 std::size_t append_view(Document& document, std::string_view bytes) {

@@ -25,6 +25,7 @@ struct Document {
 enum class Use : std::uint8_t { data, times, attribute, positions, indices };
 
 /// Each of these appends to the document and returns the index of what it added.
+std::size_t append(Json& owner, const char* key, Json element);
 std::size_t append_view(Document& document, std::string_view bytes);
 
 /// `width` numbers make an element: 1 to 4, or 16 for a matrix. There is at least one element.
@@ -45,6 +46,9 @@ void append_channels(Document& document, std::size_t animation, std::span<const 
 /// Writes one part of a node's rest transform, or all three. Identities are left out.
 void set_rest(Json& node, Part part, const VQVf& rest);
 void set_rest(Json& node, const VQVf& rest);
+
+/// The MIME type of a PNG or JPEG image, which need no extension. Empty for any other.
+[[nodiscard]] std::string_view core_image_type(std::string_view bytes);
 
 /// The bytes of a `.gltf` or `.glb` file as a document, with its buffers read from `folder`.
 [[nodiscard]] Document parse_document(std::string_view bytes, const Folder& folder);

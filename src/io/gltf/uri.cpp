@@ -14,19 +14,6 @@ unsigned char* as_unsigned(std::string& bytes) {
   return reinterpret_cast<unsigned char*>(bytes.data());
 }
 
-std::string from_base64(std::string text) {
-  std::erase_if(text, [](char c) { return c == '=' || c == '\n' || c == '\r' || c == ' '; });
-  const std::size_t size = text.size() * 3 / 4;
-  text.resize((text.size() + 3) / 4 * 4, 'A');
-  std::string bytes(text.size() / 4 * 3, '\0');
-  if (EVP_DecodeBlock(as_unsigned(bytes), as_unsigned(text), static_cast<int>(text.size())) !=
-      static_cast<int>(bytes.size())) {
-    throw Refusal("is not valid base64");
-  }
-  bytes.resize(size);
-  return bytes;
-}
-
 /// A `%` without two hex digits stands for itself, as some exporters do not encode names at all.
 std::string percent_decoded(std::string_view text) {
   std::string decoded;
@@ -50,6 +37,19 @@ std::string read_data_uri(const std::string& uri) {
 }
 
 }  // namespace
+
+std::string from_base64(std::string text) {
+  std::erase_if(text, [](char c) { return c == '=' || c == '\n' || c == '\r' || c == ' '; });
+  const std::size_t size = text.size() * 3 / 4;
+  text.resize((text.size() + 3) / 4 * 4, 'A');
+  std::string bytes(text.size() / 4 * 3, '\0');
+  if (EVP_DecodeBlock(as_unsigned(bytes), as_unsigned(text), static_cast<int>(text.size())) !=
+      static_cast<int>(bytes.size())) {
+    throw Refusal("is not valid base64");
+  }
+  bytes.resize(size);
+  return bytes;
+}
 
 std::string read_uri(const Field& uri, const Folder& folder) {
   const std::string text = uri.text();

@@ -16,3 +16,5 @@ rigor_add_layer(io
 target_link_libraries(rigor_io
   PUBLIC rigor::runtime
   PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer OpenSSL::Crypto)
+
+add_subdirectory(fbx)

@@ -1,14 +1,16 @@
 #include "rigor/io/load.hpp"
 
+#include "io/fbx/read.hpp"
 #include "io/gltf/read.hpp"
 #include "io/refusal.hpp"
 
 namespace rigor {
 namespace {
 
-Asset read_by_content(std::string_view bytes, const detail::Folder& folder) {
+Asset read_by_content(std::string bytes, const detail::Folder& folder) {
   using detail::Refusal;
   if (detail::gltf::is_gltf(bytes)) return detail::gltf::read(bytes, folder);
+  if (fbx::is_fbx(bytes)) return fbx::read(std::move(bytes), folder);
   if (bytes.empty()) throw Refusal("is empty");
   if (bytes.starts_with("version https://git-lfs")) {
     throw Refusal("is a Git LFS pointer, not the model; run 'git lfs pull'");

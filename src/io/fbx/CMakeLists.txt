@@ -1,0 +1,23 @@
+find_package(ZLIB REQUIRED)
+
+target_link_libraries(rigor_io PRIVATE ZLIB::ZLIB)
+target_sources(rigor_io PRIVATE
+  ascii.cpp
+  binary.cpp
+  clips.cpp
+  curve.cpp
+  keys.cpp
+  layers.cpp
+  left_out.cpp
+  materials.cpp
+  meshes.cpp
+  objects.cpp
+  read.cpp
+  record.cpp
+  sampling.cpp
+  space.cpp
+  surface.cpp
+  to_gltf.cpp
+  transform.cpp
+  triangulate.cpp
+  warnings.cpp)

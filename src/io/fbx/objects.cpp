@@ -1,0 +1,175 @@
+#include "io/fbx/objects.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+#include "io/refusal.hpp"
+
+namespace rigor::fbx {
+namespace {
+
+/// `hip`, from `Model::hip` in an ASCII file and from `hip\0\1Model` in a binary one.
+std::string_view bare_name(const Record& object) {
+  const std::string_view full = object.text(1);
+  if (!object.ascii) return full.substr(0, full.find(std::string_view("\0\1", 2)));
+  const std::size_t colons = full.find("::");
+  return colons == std::string_view::npos ? full : full.substr(colons + 2);
+}
+
+/// ASCII files escape three characters, and the ampersand is not one of them.
+std::string unescape(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, char>, 3> escapes{
+      {{"&quot;", '"'}, {"&cr;", '\r'}, {"&lf;", '\n'}}};
+  std::string plain;
+  while (!text.empty()) {
+    const auto* const escape = std::find_if(escapes.begin(), escapes.end(), [&](const auto& entry) {
+      return text.starts_with(entry.first);
+    });
+    plain += escape == escapes.end() ? text[0] : escape->second;
+    text.remove_prefix(escape == escapes.end() ? 1 : escape->first.size());
+  }
+  return plain;
+}
+
+const Record& required_section(const Tree& tree, const std::string& name) {
+  const Record& section = tree.root.child(name);
+  if (!section) throw detail::Refusal("there is no " + name + " section. The file is cut short");
+  return section;
+}
+
+}  // namespace
+
+Properties::Properties(const Record& owner, const Properties* defaults) : defaults_(defaults) {
+  const std::span<const Record> properties = owner.child("Properties70").children;
+  own_.reserve(properties.size());
+  for (const Record& property : properties) {
+    if (property.values.size() > value_index) own_.push_back(&property);
+  }
+  // Of two with one name, the later comes first and so is the one that is found.
+  std::sort(own_.begin(), own_.end(), [](const Record* a, const Record* b) {
+    return std::pair(a->text(), b) < std::pair(b->text(), a);
+  });
+}
+
+const Record* Properties::find(std::string_view name) const {
+  const auto found = std::partition_point(own_.begin(), own_.end(),
+                                          [&](const Record* p) { return p->text() < name; });
+  if (found != own_.end() && (*found)->text() == name) return *found;
+  return defaults_ ? defaults_->find(name) : nullptr;
+}
+
+double Properties::number(std::string_view name, double fallback) const {
+  const Record* const property = find(name);
+  return property ? property->number(value_index) : fallback;
+}
+
+std::int64_t Properties::integer(std::string_view name, std::int64_t fallback) const {
+  const Record* const property = find(name);
+  return property ? property->integer(value_index) : fallback;
+}
+
+Vec3d Properties::vector(std::string_view name, const Vec3d& fallback) const {
+  const Record* const property = find(name);
+  if (!property) return fallback;
+  return {property->number(value_index), property->number(value_index + 1),
+          property->number(value_index + 2)};
+}
+
+std::string_view Properties::text(std::string_view name) const {
+  const Record* const property = find(name);
+  return property ? property->text(value_index) : std::string_view();
+}
+
+std::string Object::name() const {
+  const std::string_view bare = bare_name(*record);
+  return record->ascii ? unescape(bare) : std::string(bare);
+}
+
+std::string Object::place() const {
+  const std::string_view bare = bare_name(*record).substr(0, 80);
+  const std::string label = bare.empty() ? std::to_string(index) : '"' + std::string(bare) + '"';
+  return std::string(type().substr(0, 80)) + ' ' + label;
+}
+
+std::vector<const Object*> Object::sources_of(std::string_view source_type,
+                                              std::string_view source_subtype) const {
+  std::vector<const Object*> found;
+  for (const Link& link : sources) {
+    if (link.object->type() != source_type) continue;
+    if (source_subtype.empty() || link.object->subtype() == source_subtype)
+      found.push_back(link.object);
+  }
+  return found;
+}
+
+const Object* Object::owner(std::string_view owner_type) const {
+  for (const Link& link : destinations) {
+    if (link.property.empty() && link.object->type() == owner_type) return link.object;
+  }
+  return nullptr;
+}
+
+Scene::Scene(std::string_view bytes, Warnings& warnings)
+    : tree_(bytes), settings_(tree_.root.child("GlobalSettings")) {
+  for (const Record& definition : tree_.root.child("Definitions").children) {
+    templates_.emplace(definition.text(), Properties(definition.child("PropertyTemplate")));
+  }
+  read_objects();
+  connect(warnings);
+}
+
+std::vector<const Object*> Scene::objects_of(std::string_view type) const {
+  std::vector<const Object*> found;
+  for (const Object& object : objects_) {
+    if (object.type() == type) found.push_back(&object);
+  }
+  return found;
+}
+
+void Scene::read_objects() {
+  const std::span<const Record> records = required_section(tree_, "Objects").children;
+  std::map<std::string_view, std::uint32_t> counts;
+  objects_.reserve(records.size());
+  for (const Record& record : records) {
+    if (record.values.empty()) continue;
+    const auto defaults = templates_.find(record.name);
+    objects_.push_back({.record = &record,
+                        .properties = Properties(
+                            record, defaults == templates_.end() ? nullptr : &defaults->second),
+                        .index = counts[record.name]++});
+  }
+}
+
+void Scene::connect(Warnings& warnings) {
+  std::unordered_map<std::int64_t, Object*> by_id(objects_.size());
+  for (Object& object : objects_) {
+    if (!by_id.emplace(object.record->integer(), &object).second) {
+      warnings.add(object.place(), "an earlier object has the same id, and takes its connections");
+    }
+  }
+  constexpr std::int64_t root_id = 0;
+  by_id.erase(root_id);
+
+  for (const Record& connection : required_section(tree_, "Connections").children) {
+    // Each end is an object (O), given by its id, or a property (P), which adds its name.
+    const std::string_view ends = connection.text();
+    const std::size_t second = ends.starts_with('P') ? 3 : 2;
+    const auto source = by_id.find(connection.integer(1));
+    const auto destination = by_id.find(connection.integer(second));
+    if (source == by_id.end() || destination == by_id.end()) continue;
+    if (ends.starts_with('P')) {
+      warnings.add(destination->second->place(), "a connection from a property is not evaluated");
+      continue;
+    }
+    const std::string_view property = connection.text(second + 1);
+    source->second->destinations.push_back({destination->second, property});
+    destination->second->sources.push_back({source->second, property});
+  }
+}
+
+void Budget::refuse(const Object& object) const {
+  throw detail::Refusal(object.place() + ": " + refusal_);
+}
+
+}  // namespace rigor::fbx

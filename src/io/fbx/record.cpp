@@ -1,0 +1,117 @@
+#include "io/fbx/record.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include "io/fbx/parse.hpp"
+#include "io/limits.hpp"
+#include "io/refusal.hpp"
+
+namespace rigor::fbx {
+namespace {
+
+constexpr std::size_t max_records = 32'000'000;
+
+/// Moves the elements of `stack` from `first` on into `storage`.
+template <class T>
+std::span<const T> pop_into(std::pmr::memory_resource& storage, std::vector<T>& stack,
+                            std::size_t first) {
+  const std::size_t count = stack.size() - first;
+  if (count == 0) return {};
+  T* const block = std::pmr::polymorphic_allocator<T>(&storage).allocate(count);
+  std::uninitialized_copy_n(stack.data() + first, count, block);
+  stack.resize(first);
+  return {block, count};
+}
+
+}  // namespace
+
+Value Value::of_integer(std::int64_t integer) { return {.integer = integer}; }
+
+Value Value::of_real(double real) { return {.kind = Kind::real, .real = real}; }
+
+Value Value::of_bytes(Kind kind, std::string_view bytes) {
+  return {.kind = kind, .size = static_cast<std::uint32_t>(bytes.size()), .data = bytes.data()};
+}
+
+const Record& Record::child(std::string_view child_name) const {
+  static constexpr Record none;
+  const auto found = std::find_if(children.begin(), children.end(),
+                                  [&](const Record& record) { return record.name == child_name; });
+  return found == children.end() ? none : *found;
+}
+
+std::string_view Record::text(std::size_t index) const {
+  const bool is_text = index < values.size() && values[index].kind == Value::Kind::text;
+  return is_text ? values[index].bytes() : std::string_view();
+}
+
+double Record::number(std::size_t index) const {
+  if (index >= values.size()) refuse("a number is missing");
+  const auto number = convert_number<double>(values[index], *this);
+  if (!std::isfinite(number)) refuse("a number is not finite");
+  return number;
+}
+
+std::int64_t Record::integer(std::size_t index) const {
+  if (index >= values.size()) refuse("a number is missing");
+  return convert_number<std::int64_t>(values[index], *this);
+}
+
+template <class T>
+std::vector<T> Record::array() const {
+  if (values.empty()) return {};
+  if (values[0].kind == Value::Kind::binary_array) return decode_binary_array<T>(*this);
+  if (values[0].kind == Value::Kind::ascii_array) return decode_ascii_array<T>(*this);
+  std::vector<T> numbers;
+  for (const Value& value : values) numbers.push_back(convert_number<T>(value, *this));
+  return numbers;
+}
+
+template std::vector<float> Record::array() const;
+template std::vector<double> Record::array() const;
+template std::vector<std::int32_t> Record::array() const;
+template std::vector<std::int64_t> Record::array() const;
+
+void Record::refuse(const std::string& cause) const {
+  std::string place = (ascii ? "line " : "offset ") + std::to_string(position);
+  // Every property's record is called P, and its first value says which it is.
+  const std::string_view label = name == "P" ? text() : name;
+  if (!label.empty()) place += ", " + std::string(label.substr(0, 80));
+  throw detail::Refusal(place + ": " + cause);
+}
+
+void TreeBuilder::open(const Record& record) {
+  if (open_.size() > detail::max_nesting)
+    record.refuse("records nest deeper than the limit of 256 levels");
+  if (++count_ > max_records)
+    record.refuse("the file has more than the limit of 32 million records");
+  open_.push_back({record, values_.size(), closed_.size()});
+}
+
+Record TreeBuilder::close() {
+  Record record = open_.back().record;
+  record.values = pop_into(storage_, values_, open_.back().first_value);
+  record.children = pop_into(storage_, closed_, open_.back().first_child);
+  open_.pop_back();
+  closed_.push_back(record);
+  return record;
+}
+
+void check_version(std::int64_t version) {
+  if (version >= 7100 && version <= 7700) return;
+  throw detail::Refusal("FBX version " + std::to_string(version) +
+                        " is not supported, only 7100 to 7700. Export the file again with the "
+                        "version set to one from FBX 2011 to FBX 2020");
+}
+
+Tree::Tree(std::string_view bytes) : inflated_size(bytes.size()) {
+  const bool ascii = !bytes.starts_with(binary_signature);
+  TreeBuilder builder(storage_);
+  builder.open({.ascii = ascii});
+  (ascii ? parse_ascii : parse_binary)(bytes, builder, *this);
+  root = builder.close();
+}
+
+}  // namespace rigor::fbx

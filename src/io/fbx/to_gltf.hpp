@@ -1,0 +1,12 @@
+#pragma once
+
+#include "io/fbx/objects.hpp"
+#include "io/files.hpp"
+#include "rigor/io/asset.hpp"
+
+namespace rigor::fbx {
+
+/// `Source::as_gltf` for an `asset` that was read from `scene`. Images are looked for in `folder`.
+Asset to_gltf(const Scene& scene, const Asset& asset, const detail::Folder& folder);
+
+}  // namespace rigor::fbx

@@ -1,6 +1,7 @@
 rigor_require(nlohmann_json 3.11 CONFIG)
 rigor_require(meshoptimizer CONFIG)
 rigor_require(OpenSSL COMPONENTS Crypto)  # For base64.
+rigor_require(ZLIB)
 
 rigor_add_layer(io
   files.cpp
@@ -15,6 +16,6 @@ rigor_add_layer(io
   load.cpp)
 target_link_libraries(rigor_io
   PUBLIC rigor::runtime
-  PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer OpenSSL::Crypto)
+  PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer OpenSSL::Crypto ZLIB::ZLIB)
 
 add_subdirectory(fbx)

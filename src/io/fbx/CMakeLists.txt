@@ -1,6 +1,3 @@
-find_package(ZLIB REQUIRED)
-
-target_link_libraries(rigor_io PRIVATE ZLIB::ZLIB)
 target_sources(rigor_io PRIVATE
   ascii.cpp
   binary.cpp

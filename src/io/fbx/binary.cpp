@@ -89,11 +89,13 @@ class BinaryParser {
   /// False at the record of zeros that ends a list. `TreeBuilder::open` bounds the recursion.
   bool read_record(std::uint64_t parent_end) {
     const auto position = static_cast<std::uint32_t>(offset_);
-    const std::uint64_t end = read_length();
+    std::uint64_t end = read_length();
     const std::uint64_t value_count = read_length();
     const std::uint64_t values_size = read_length();
     const Record record{.name = take(read<std::uint8_t>()), .position = position};
     if (end == 0 && !record) return false;
+    // Some writers give no end for a record that has no children.
+    if (end == 0) end = offset_ + values_size;
     if (end > bytes_.size()) refuse_cut_short();
     if (end > parent_end || end < offset_ || values_size > end - offset_) {
       record.refuse("the record's length is wrong. The file is damaged");

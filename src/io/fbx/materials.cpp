@@ -69,6 +69,7 @@ std::string embedded_bytes(const Record& content) {
 /// The path in a file is often one on the artist's machine, so the image is also looked for by its
 /// name alone, beside the model and in a folder `textures`.
 std::filesystem::path find_image(const detail::Folder& folder, std::string_view reference) {
+  if (reference.empty()) throw detail::Refusal("names no image file");
   const std::string name(reference.substr(reference.find_last_of("/\\") + 1));
   std::string cause = "is missing";
   for (const std::string& candidate : {std::string(reference), name, "textures/" + name}) {

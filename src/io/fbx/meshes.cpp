@@ -90,7 +90,7 @@ struct Deformer {
 /// In the file, a cluster's `Transform` takes the mesh's node to the joint at bind time.
 Affinef read_inverse_bind(const Object& cluster) {
   const std::vector<float> numbers = cluster.record->child("Transform").array<float>();
-  if (numbers.size() != 16) cluster.record->refuse("the cluster has no bind matrix of 16 numbers");
+  if (numbers.size() != 16) cluster.record->refuse("the bind matrix does not have 16 numbers");
   const auto row = [&](std::size_t i) {
     return Vec3f{numbers[4 * i], numbers[4 * i + 1], numbers[4 * i + 2]};
   };
@@ -158,8 +158,9 @@ class MeshReader {
     for (const Object* const cluster : skin.sources_of("Deformer", "Cluster")) {
       budget_.spend(16 + cluster->sources.size() + cluster->record->children.size(), skin);
       const std::vector<const Object*> joint = cluster->sources_of("Model");
-      if (joint.empty()) {
-        warnings_.add(model.place(), "the weights of a cluster without a joint are left out");
+      if (joint.empty() || !cluster->record->child("Transform")) {
+        warnings_.add(model.place(),
+                      "the weights of a cluster with no joint or bind matrix are left out");
         continue;
       }
       if (deformer.joints.size() == UINT16_MAX)

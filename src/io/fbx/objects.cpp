@@ -32,9 +32,11 @@ std::string unescape(std::string_view text) {
   return plain;
 }
 
+/// A binary file marks its own end, but an ASCII one that stops between sections looks whole.
 const Record& required_section(const Tree& tree, const std::string& name) {
   const Record& section = tree.root.child(name);
-  if (!section) throw detail::Refusal("there is no " + name + " section. The file is cut short");
+  if (!section && tree.root.ascii)
+    throw detail::Refusal("there is no " + name + " section. The file is cut short");
   return section;
 }
 

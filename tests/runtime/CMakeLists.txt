@@ -1,0 +1,11 @@
+add_library(runtime-fixture OBJECT fixture.cpp)
+rigor_configure(runtime-fixture)
+target_link_libraries(runtime-fixture PUBLIC rigor::runtime test-support)
+
+rigor_add_tests(runtime
+  SOURCES arrays_test.cpp clip_test.cpp crowd_test.cpp hierarchy_test.cpp layers_test.cpp
+          palette_test.cpp scene_test.cpp skeleton_test.cpp skinning_test.cpp
+  LIBRARIES runtime-fixture)
+
+# A program of its own, because its operator new would hide small overruns from AddressSanitizer.
+rigor_add_tests(allocation SOURCES allocation_test.cpp LIBRARIES runtime-fixture)

@@ -1,7 +1,7 @@
-find_package(CLI11 CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-find_package(TBB CONFIG REQUIRED)
+rigor_require(CLI11 CONFIG)
+rigor_require(fmt CONFIG)
+rigor_require(nlohmann_json 3.11 CONFIG)
+rigor_require(TBB CONFIG)
 
 add_executable(rigor_cli
   assets.cpp

@@ -10,10 +10,17 @@ rigor_add_layer(runtime ${kernels}
   world_to_local.cpp world_type.cpp)
 target_link_libraries(rigor_runtime PUBLIC rigor::math PRIVATE hwy::hwy)
 
-# The kernels keep vectors in structs, which scalable vectors forbid; those CPUs run NEON. The other
-# variants add nothing that the kernels use.
-target_compile_definitions(rigor_runtime PRIVATE "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|\
-HWY_SSE4|HWY_NEON|HWY_WASM|HWY_EMU128|HWY_SCALAR)")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
+  # The kernels keep vectors in structs, which scalable vectors forbid, so every such CPU runs NEON.
+  # The second definition turns off Highway's run-time choice, whose NEON asks for AES: a Raspberry
+  # Pi lacks that, and GCC leaves it off implicit constructors and then refuses to inline into them.
+  target_compile_definitions(rigor_runtime PRIVATE HWY_COMPILE_ONLY_STATIC TOOLCHAIN_MISS_SYS_AUXV_H
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+else()
+  # The other variants add nothing that the kernels use.
+  target_compile_definitions(rigor_runtime PRIVATE
+    "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_WASM|HWY_EMU128|HWY_SCALAR)")
+endif()
 if(NOT MSVC)
   target_compile_options(rigor_runtime PRIVATE -fno-exceptions -fno-rtti)
 endif()

@@ -19,8 +19,13 @@ function(rigor_add_tests name)
   add_executable(test-${name} ${arg_SOURCES})
   rigor_configure(test-${name})
   target_link_libraries(test-${name} PRIVATE ${arg_LIBRARIES} test-support GTest::gtest_main)
-  gtest_discover_tests(test-${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
-                       DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  if(CMAKE_CROSSCOMPILING)
+    # An emulator takes longer to start than a test to run.
+    add_test(NAME ${name} COMMAND test-${name})
+  else()
+    gtest_discover_tests(test-${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+                         DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  endif()
 endfunction()
 
 foreach(layer IN LISTS rigor_layers)

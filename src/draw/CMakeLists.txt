@@ -1,0 +1,18 @@
+rigor_require(fmt CONFIG)
+rigor_require(nlohmann_json 3.11 CONFIG)
+
+rigor_add_layer(draw
+  figure.cpp guide.cpp interpolation.cpp inverse.cpp json.cpp labels.cpp marks.cpp numbers.cpp
+  hull.cpp lessons.cpp page.cpp pose.cpp replay.cpp report.cpp rig.cpp product.cpp sketch.cpp syntax.cpp table.cpp text.cpp transform.cpp
+  way_back.cpp)
+target_link_libraries(rigor_draw PUBLIC rigor::analysis PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
+foreach(file picture.css page.css guide.html guide.js viewer.html report.js)
+  string(MAKE_C_IDENTIFIER ${file} name)
+  set(input ${CMAKE_CURRENT_SOURCE_DIR}/web/${file})
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+  add_custom_command(OUTPUT ${output} DEPENDS ${input} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${input} -DOUTPUT=${output} -P ${script})
+  target_sources(rigor_draw PRIVATE ${output})
+endforeach()

@@ -1,0 +1,16 @@
+/// The little JSON that the pages need, behind one translation unit.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace rigor::draw {
+
+/// `bytes`, with U+FFFD in place of whatever is not UTF-8.
+std::string valid_utf8(std::string_view bytes);
+
+/// A JSON array of strings that is safe inside a script element.
+std::string json_strings(std::span<const std::string> strings);
+
+}  // namespace rigor::draw

@@ -1,0 +1,266 @@
+/// A rig under two rules.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "draw/figure.hpp"
+#include "draw/hull.hpp"
+#include "draw/rig.hpp"
+#include "draw/text.hpp"
+#include "io/files.hpp"
+#include "rigor/draw/pictures.hpp"
+
+namespace rigor {
+namespace draw {
+namespace {
+
+constexpr std::size_t most_drawn_nodes = 1000;
+
+/// To 16 bits. The sampler's last bits depend on the CPU, and a picture should not.
+Vec3d coarse(const Vec3f& v) {
+  int exponent = 0;
+  std::frexp(detail::max_abs(v) * 1.37, &exponent);
+  const double step = std::ldexp(1.0, exponent - 16);
+  return Vec3d{std::round(v.x / step), std::round(v.y / step), std::round(v.z / step)} * step;
+}
+
+VQVd coarse(const VQVf& local) {
+  const auto part = [](float value) { return std::round(value * 65536.0); };
+  const auto alone = [](float value) { return coarse(Vec3f{value}).x; };
+  const Quatf& q = local.rotation;
+  return {normalize(Quatd{part(q.x), part(q.y), part(q.z), part(q.w)}),
+          coarse(local.translation),
+          {alone(local.scale.x), alone(local.scale.y), alone(local.scale.z)}};
+}
+
+/// A rig in the world under one rule.
+struct Posed {
+  ScaleRule rule;
+  std::string tone;
+  std::vector<Affined> world;
+  Polyline joints;
+  Polyline vertices;
+};
+
+Posed posed_under(const Asset& asset, const Pose& pose, ScaleRule rule, std::string tone) {
+  const std::span<const Joint> joints = asset.skeleton.joints();
+  std::vector<WorldStated> states(joints.size());
+  for (const std::uint32_t node : asset.skeleton.depth_first()) {
+    const Joint& joint = joints[node];
+    const WorldStated parent =
+        joint.parent == no_parent ? WorldStated{} : states[static_cast<std::size_t>(joint.parent)];
+    states[node] =
+        world_from_local(coarse(pose.get(node)), parent, rule, cast<double>(joint.shear));
+  }
+  Posed posed{rule, std::move(tone)};
+  for (const WorldStated& state : states) {
+    posed.world.push_back(to_affine(state));
+    posed.joints.push_back(state.origin);
+  }
+  for_each_vertex(asset, [&](std::span<const Pull> pulls) {
+    Vec3d sum;
+    for (const Pull& pull : pulls)
+      sum += transform_point(pull.local, posed.world[pull.node]) * pull.weight;
+    posed.vertices.push_back(sum);
+  });
+  return posed;
+}
+
+bool overflows(const Posed& posed) {
+  const auto wild = [](const Vec3d& p) { return !is_finite(p) || detail::max_abs(p) > 1e50; };
+  return std::any_of(posed.joints.begin(), posed.joints.end(), wild) ||
+         std::any_of(posed.vertices.begin(), posed.vertices.end(), wild);
+}
+
+/// The point that the two rules put furthest apart.
+struct Gap {
+  std::size_t index = 0;
+  Vec3d from;
+  Vec3d to;
+
+  [[nodiscard]] double size() const { return length(to - from); }
+};
+
+Gap widest_gap(const Polyline& a, const Polyline& b) {
+  Gap widest;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    // Of equal gaps the first stands, whatever the rounding.
+    if (i == 0 || length(b[i] - a[i]) > widest.size() * (1 + 1e-6)) widest = {i, a[i], b[i]};
+  }
+  return widest;
+}
+
+Mat3d view_along(ViewAxis axis) {
+  if (axis == ViewAxis::x) return {{0, 0, 1}, {0, 1, 0}, {-1, 0, 0}};
+  if (axis == ViewAxis::y) return {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}};
+  return {};
+}
+
+Box extent(const Posed& posed, const Mat3d& view) {
+  Box box;
+  for (const Vec3d& p : posed.joints) box.include(project(p, view));
+  for (const Vec3d& p : posed.vertices) box.include(project(p, view));
+  return box;
+}
+
+/// The view in which the rig is largest and the gap is seen most nearly side on.
+ViewAxis clearest_axis(const Posed& posed, const Gap& gap) {
+  ViewAxis best = ViewAxis::z;
+  double most = 0;
+  for (const ViewAxis axis : {ViewAxis::z, ViewAxis::x, ViewAxis::y}) {
+    const Box box = extent(posed, view_along(axis));
+    const Point across = project(normalize(gap.to - gap.from), view_along(axis));
+    const double area = box.width() * box.height() + std::pow(box.width() + box.height(), 2) / 100;
+    const double clarity = area * (0.3 + std::hypot(across.x, across.y));
+    if (clarity <= most * 1.137) continue;
+    best = axis;
+    most = clarity;
+  }
+  return best;
+}
+
+/// The bones, and around each the outline of the vertices that it moves.
+Sketch rig_sketch(const Asset& asset, const Posed& posed, std::span<const std::uint32_t> nodes,
+                  const Mat3d& view) {
+  std::map<std::uint32_t, Polyline> flesh;
+  for (const std::uint32_t node : nodes) flesh[node] = {};
+  std::size_t vertex = 0;
+  for_each_vertex(asset, [&](std::span<const Pull> pulls) {
+    for (const Pull& pull : pulls) {
+      const auto part = flesh.find(pull.node);
+      if (pull.weight > 0.237 && part != flesh.end())
+        part->second.push_back(posed.vertices[vertex]);
+    }
+    ++vertex;
+  });
+
+  Shape body{Mark::body, posed.tone};
+  Shape bones{Mark::bone, posed.tone};
+  Shape dots{Mark::dot, posed.tone};
+  for (const auto& [node, points] : flesh) {
+    body.lines.push_back(outline(points, view));
+    dots.lines.push_back({posed.joints[node]});
+    const auto parent = static_cast<std::uint32_t>(asset.skeleton.joints()[node].parent);
+    if (flesh.contains(parent)) bones.lines.push_back({posed.joints[parent], posed.joints[node]});
+  }
+  return {.shapes = {body, bones, dots}};
+}
+
+Sketch overlaid(Sketch sketch, const Sketch& over, const Gap& gap, const Vec3d& middle) {
+  sketch.shapes.insert(sketch.shapes.end(), over.shapes.begin(), over.shapes.end());
+  if (gap.size() == 0) return sketch;
+  sketch.add(Mark::gap, "", {gap.from, gap.to});
+  sketch.add(Mark::ring, "a", {gap.from});
+  sketch.add(Mark::ring, "b", {gap.to});
+  sketch.labels.push_back({number(gap.size()) + " apart", "", lerp(gap.from, gap.to, 0.5), middle});
+  return sketch;
+}
+
+/// Crops `sketch` to a square about the gap, and outlines that square in `whole`.
+Sketch close_up(Sketch sketch, Sketch& whole, const Gap& gap, double radius, const Mat3d& view) {
+  Polyline square;
+  for (const Vec3d& corner : {Vec3d{-1, -1}, {1, -1}, {1, 1}, {-1, 1}, {-1, -1}}) {
+    square.push_back(lerp(gap.from, gap.to, 0.5) +
+                     transform_vector(corner * radius, transpose(view)));
+  }
+  sketch.cropped = true;
+  sketch.add(Mark::room, "", square);
+  whole.add(Mark::guide, "quiet", square);
+  whole.labels.clear();
+  std::erase_if(whole.shapes, [](const Shape& shape) { return shape.mark == Mark::ring; });
+  return sketch;
+}
+
+std::string pose_caption(const Asset& asset, const DrawPoseOptions& options, ViewAxis axis) {
+  std::string caption = fmt::format(
+      "{}, {}, seen from +{}. Distances are in the file's units.",
+      shorten(detail::to_utf8(asset.path.filename()), 40),
+      options.clip ? clip_name(asset, *options.clip) + " at " + number(options.time, 4) + " s"
+                   : "at rest",
+      "xyz"[static_cast<std::size_t>(axis)]);
+  if (asset.skeleton.size() <= most_drawn_nodes) return caption;
+  return caption + fmt::format(" Of {} nodes, the {} nearest to the difference are drawn.",
+                               asset.skeleton.size(), most_drawn_nodes);
+}
+
+Figure pose_figure(const Asset& asset, const DrawPoseOptions& options, const Posed& a,
+                   const Posed& b) {
+  const Gap joint = widest_gap(a.joints, b.joints);
+  const Gap vertex = widest_gap(a.vertices, b.vertices);
+  const Box front = extent(a, {});
+  const double size =
+      std::hypot(front.width(), front.height(), extent(a, view_along(ViewAxis::x)).width());
+  // The joint has a name, so it is marked unless the vertices tell a different story.
+  Gap gap = joint.size() * 2 >= vertex.size() ? joint : vertex;
+  const bool agree = gap.size() <= 1e-4 * size;
+  if (agree) gap = {};
+
+  const ViewAxis axis = options.view.value_or(clearest_axis(a, gap));
+  const Mat3d view = view_along(axis);
+  const std::array seeds{static_cast<std::uint32_t>(joint.index)};
+  const std::vector<std::uint32_t> nodes = neighbourhood(asset.skeleton, seeds, most_drawn_nodes);
+  const auto alone = [&](const Posed& posed) {
+    return Panel{.title = std::string(to_string(posed.rule)),
+                 .sketch = rig_sketch(asset, posed, nodes, view),
+                 .aligned = true,
+                 .tone = posed.tone};
+  };
+  const Panel first = alone(a);
+  const Panel second = alone(b);
+  const Point centre = extent(a, view).centre();
+  Panel both{.title = "Overlaid",
+             .sketch = overlaid(first.sketch, second.sketch, gap,
+                                transform_vector(Vec3d{centre.x, -centre.y}, transpose(view))),
+             .aligned = true};
+
+  Rows key{{first.title, "solid bones", a.tone}, {second.title, "dashed bones", b.tone}};
+  Rows distances;
+  if (joint.size() > 1e-4 * size) {
+    distances.push_back(
+        {"furthest joint", node_name(asset, joint.index) + ", " + number(joint.size())});
+  }
+  if (!agree && !a.vertices.empty())
+    distances.push_back({"furthest vertex", number(vertex.size())});
+
+  Figure figure{.description = "A rig under the " + first.title + " and " + second.title + " rules",
+                .view = view,
+                .footnote = pose_caption(asset, options, axis)};
+  if (agree) {
+    both.title = "The two rules agree in this pose";
+    both.numbers = {key};
+    figure.panels = {both};
+  } else if (gap.size() < 0.1 * size) {
+    const double radius = std::max(2 * gap.size(), 0.06 * size);
+    const Sketch near = close_up(both.sketch, both.sketch, gap, radius, view);
+    both.numbers = {key};
+    figure.panels = {both, {.title = "Close up", .sketch = near, .numbers = {distances}}};
+  } else {
+    both.numbers = {distances};
+    figure.panels = {first, second, both};
+    figure.columns = 3;
+    figure.panel_width = 280;
+  }
+  return figure;
+}
+
+}  // namespace
+}  // namespace draw
+
+Result<std::string> draw_pose(const Asset& asset, const DrawPoseOptions& options) {
+  using namespace draw;
+  if (asset.skeleton.size() == 0) return Error{"there are no nodes to draw"};
+  if (!std::isfinite(options.time)) return Error{"the time is not finite"};
+  if (options.clip && *options.clip >= asset.clips.size()) {
+    return Error{
+        fmt::format("there is no clip {}: the asset has {}", *options.clip, asset.clips.size())};
+  }
+  Pose pose = asset.skeleton.rest_pose();
+  if (options.clip) sample(asset.clips[*options.clip], options.time, pose);
+  const Posed a = posed_under(asset, pose, options.first, "a");
+  const Posed b = posed_under(asset, pose, options.second, "b");
+  if (overflows(a) || overflows(b)) return Error{"the pose reaches beyond 1e50, too far to draw"};
+  return to_svg(pose_figure(asset, options, a, b));
+}
+
+}  // namespace rigor

@@ -1,0 +1,81 @@
+#include "draw/rig.hpp"
+
+#include "draw/text.hpp"
+
+namespace rigor::draw {
+namespace {
+
+std::string name_or_index(std::string_view name, std::string_view kind, std::size_t index) {
+  return name.empty() ? std::string(kind) + ' ' + std::to_string(index) : shorten(name, 28);
+}
+
+void gather_pulls(const Asset& asset, const Mesh& mesh, std::size_t vertex,
+                  std::vector<Pull>& pulls) {
+  const Vec3d position = cast<double>((*mesh.positions)[vertex]);
+  pulls.clear();
+  if (!mesh.skin) return pulls.push_back({mesh.node, 1, position});
+  const Skin& skin = asset.skins[*mesh.skin];
+  for (const std::vector<Influences>& set : *mesh.influences) {
+    for (std::size_t i = 0; i < 4; ++i) {
+      const std::size_t entry = set[vertex].entries[i];
+      if (set[vertex].weights[i] == 0) continue;
+      pulls.push_back({skin.joints()[entry], set[vertex].weights[i],
+                       transform_point(position, cast<double>(skin.inverse_bind(entry)))});
+    }
+  }
+}
+
+}  // namespace
+
+std::string node_name(const Asset& asset, std::size_t node) {
+  return name_or_index(asset.skeleton.joints()[node].name, "node", node);
+}
+
+std::string clip_name(const Asset& asset, std::size_t clip) {
+  return name_or_index(asset.clip_info[clip].name, "clip", clip);
+}
+
+std::vector<std::uint32_t> neighbourhood(const Skeleton& skeleton,
+                                         std::span<const std::uint32_t> seeds, std::size_t most) {
+  const std::span<const Joint> joints = skeleton.joints();
+  std::vector<std::vector<std::uint32_t>> neighbours(joints.size());
+  for (std::uint32_t node = 0; node < joints.size(); ++node) {
+    if (joints[node].parent == no_parent) continue;
+    const auto parent = static_cast<std::uint32_t>(joints[node].parent);
+    neighbours[node].push_back(parent);
+    neighbours[parent].push_back(node);
+  }
+
+  std::vector<std::uint32_t> found;
+  std::vector<bool> seen(joints.size());
+  const auto reach = [&](std::uint32_t node) {
+    if (seen[node] || found.size() == most) return;
+    seen[node] = true;
+    found.push_back(node);
+  };
+  for (const std::uint32_t seed : seeds) reach(seed);
+  std::size_t next = 0;
+  for (std::uint32_t other = 0; other < joints.size(); reach(other++)) {
+    for (; next < found.size(); ++next) {
+      for (const std::uint32_t node : neighbours[found[next]]) reach(node);
+    }
+  }
+  return found;
+}
+
+void for_each_vertex(const Asset& asset, const std::function<void(std::span<const Pull>)>& visit) {
+  constexpr std::size_t most_vertices = 250'000;
+  std::size_t total = 0;
+  for (const Mesh& mesh : asset.meshes) total += mesh.positions->size();
+  const std::size_t stride = total / most_vertices + 1;
+
+  std::vector<Pull> pulls;
+  for (const Mesh& mesh : asset.meshes) {
+    for (std::size_t vertex = 0; vertex < mesh.positions->size(); vertex += stride) {
+      gather_pulls(asset, mesh, vertex, pulls);
+      visit(pulls);
+    }
+  }
+}
+
+}  // namespace rigor::draw

@@ -8,6 +8,7 @@ add_executable(rigor_cli
   batch.cpp
   check.cpp
   check_output.cpp
+  draw.cpp
   info.cpp
   main.cpp
   outcome.cpp
@@ -17,7 +18,7 @@ rigor_configure(rigor_cli)
 set_target_properties(rigor_cli PROPERTIES OUTPUT_NAME rigor)
 target_compile_definitions(rigor_cli PRIVATE RIGOR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rigor_cli PRIVATE
-  rigor::analysis
+  rigor::draw
   CLI11::CLI11
   fmt::fmt
   nlohmann_json::nlohmann_json

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "cli/commands.hpp"
+#include "cli/draw.hpp"
 #include "cli/output.hpp"
 
 namespace rigor::cli {
@@ -30,6 +31,11 @@ CLI::Validator finite_number() {
   return {problem, ""};
 }
 
+void add_outside_files_flag(CLI::App& command, LoadOptions& options) {
+  command.add_flag("--allow-outside-files", options.allow_outside_files,
+                   "Let a model refer to files outside its own folder");
+}
+
 void add_load_options(CLI::App& command, LoadOptions& options) {
   const auto set_rule = [&options](const std::string& name) {
     options.rule = parse_scale_rule(name);
@@ -41,8 +47,7 @@ void add_load_options(CLI::App& command, LoadOptions& options) {
       .add_option_function<std::string>(
           "--rule", set_rule, "Read every node under classic, softimage, aligned or compensate")
       ->type_name("RULE");
-  command.add_flag("--allow-outside-files", options.allow_outside_files,
-                   "Let a model refer to files outside its own folder");
+  add_outside_files_flag(command, options);
 }
 
 void add_json_flag(CLI::App& command, bool& json) {
@@ -98,6 +103,63 @@ void add_check(CLI::App& app, Status& status) {
   add_json_flag(command, arguments.json);
 }
 
+void add_draw(CLI::App& app, Status& status) {
+  CLI::App& draw =
+      *app.add_subcommand("draw", "Draw transforms or a rig as SVG, or write the guide");
+  draw.require_subcommand(1);
+  draw.footer(R"(A transform is steps that apply from left to right, in quotes:
+  "scale 1.6,1 rotate 30 translate 6,2"
+The steps are: scale S|X,Y|X,Y,Z; rotate DEGREES [about x|y|z|X,Y,Z]; rotate X,Y,Z;
+translate X,Y|X,Y,Z; matrix, with 6 or 12 numbers; identity.)");
+  const auto add_subject = [&](Subject subject, const char* name, const char* summary,
+                               const char* transforms = nullptr) {
+    const auto added = add_command(draw, status, name, summary, run_draw);
+    added.second.subject = subject;
+    added.first.add_option("-o,--output", added.second.output, "The file to write")
+        ->required()
+        ->type_name(subject == Subject::guide ? "OUT.html" : "OUT.svg");
+    if (transforms == nullptr) {
+      added.first.footer("");
+    } else {
+      added.first.add_option("TRANSFORM", added.second.transforms, transforms)->type_name("");
+    }
+    return added;
+  };
+  const CLI::IsMember is_rule({"classic", "softimage", "aligned", "compensate"});
+
+  add_subject(Subject::transform, "transform", "One transform", "The transform");
+  const auto [product, pair] = add_subject(Subject::product, "product", "A child under a parent",
+                                           "The child, then the parent");
+  product.add_option("--rule", pair.rule, "One rule, step by step, instead of all four")
+      ->type_name("RULE")
+      ->check(is_rule);
+  product.add_flag("--back", pair.back, "The way from the product back to the parent");
+  add_subject(Subject::table, "table", "The multiplication table");
+  add_subject(Subject::inverse, "inverse", "Transforms beside their inverses",
+              "Up to 16; without any, three examples");
+  add_subject(Subject::interpolate, "interpolate", "Four paths between two transforms",
+              "The start, then the end; without them, an example");
+
+  const auto [pose, rig] = add_subject(Subject::pose, "pose", "A rig under two rules, overlaid");
+  pose.add_option("FILE", rig.file, "A glTF, GLB or FBX file")->required()->type_name("");
+  pose.add_option("--clip", rig.clip, "The clip to play; without one, the rest pose")
+      ->type_name("NAME|INDEX");
+  pose.add_option("--time", rig.time, "When, in the clip or else in clip 0")
+      ->type_name("SECONDS")
+      ->check(finite_number());
+  pose.add_option("--rules", rig.rules, "The two rules; classic,softimage unless given")
+      ->type_name("RULE")
+      ->delimiter(',')
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->check(is_rule);
+  pose.add_option("--view", rig.view, "The axis that points at the reader")
+      ->type_name("AXIS")
+      ->check(CLI::IsMember({"x", "y", "z"}));
+  add_outside_files_flag(pose, rig.load);
+  add_subject(Subject::guide, "guide", "An interactive guide to transforms, as one page");
+}
+
 Status run(int argc, char** argv) {
   CLI::App app(
       "Shows where a rig will differ between engines, and rewrites it so that it does not.",
@@ -111,6 +173,7 @@ Status run(int argc, char** argv) {
   add_info(app, status);
   add_pose(app, status);
   add_check(app, status);
+  add_draw(app, status);
 
   try {
     app.parse(argc, argv);

@@ -2,8 +2,10 @@
 
 #include "cli/batch.hpp"
 #include "cli/check_output.hpp"
+#include "cli/draw.hpp"
 #include "cli/outcome.hpp"
 #include "io/files.hpp"
+#include "rigor/draw/pages.hpp"
 
 namespace rigor::cli {
 namespace {
@@ -33,13 +35,19 @@ std::string fix_command(const std::string& file, const CheckArguments& arguments
   return command;
 }
 
-Outcome check_file(const std::string& file, const CheckArguments& arguments) {
+/// Also makes the file's `entry` in the page, if one was asked for.
+Outcome check_file(const std::string& file, const CheckArguments& arguments, ReportEntry& entry) {
+  const auto refuse = [&](const Error& error) {
+    if (arguments.html) entry = {detail::from_utf8(file), error};
+    return refused(file, error.message);
+  };
   const Result<Asset> asset = load(detail::from_utf8(file), arguments.load);
-  if (!asset) return refused(file, asset.error().message);
+  if (!asset) return refuse(asset.error());
   const Result<CheckReport> report = check(*asset, arguments.check);
-  if (!report) return refused(file, report.error().message);
+  if (!report) return refuse(report.error());
 
   const std::string fix = fix_command(file, arguments);
+  if (arguments.html) entry = {*asset, *report, fix};
   return {.file = file,
           .status = report->findings.empty() ? fine : over_tolerance,
           .warnings = asset->warnings,
@@ -50,11 +58,19 @@ Outcome check_file(const std::string& file, const CheckArguments& arguments) {
 }  // namespace
 
 Status run_check(const CheckArguments& arguments) {
+  if (arguments.html) require_extension(*arguments.html, ".html");
   const std::vector<Input> inputs = expand_folders(arguments.files);
   std::vector<Outcome> outcomes(inputs.size());
-  for_each_file(inputs.size(), "checked",
-                [&](std::size_t i) { outcomes[i] = check_file(inputs[i].file, arguments); });
-  return print_outcomes(outcomes, arguments.json);
+  std::vector<ReportEntry> entries(inputs.size(), {{}, Error{}});
+  for_each_file(inputs.size(), "checked", [&](std::size_t i) {
+    outcomes[i] = check_file(inputs[i].file, arguments, entries[i]);
+  });
+  const Status status = print_outcomes(outcomes, arguments.json);
+  if (arguments.html) {
+    write_output(detail::from_utf8(*arguments.html), draw_report(entries));
+    if (!arguments.json) print_line("Wrote " + *arguments.html);
+  }
+  return status;
 }
 
 }  // namespace rigor::cli

@@ -33,6 +33,7 @@ struct CheckArguments {
   std::vector<std::string> files;
   LoadOptions load;
   CheckOptions check;
+  std::optional<std::string> html;
   bool json = false;
 };
 

@@ -99,6 +99,8 @@ void add_check(CLI::App& app, Status& status) {
       add_command(app, status, "check", "Find where a rig will differ between engines", run_check);
   add_files(command, arguments.files);
   add_tolerance(command, arguments.check.tolerance);
+  command.add_option("--html", arguments.html, "Also write a page that shows the differences")
+      ->type_name("OUT.html");
   add_load_options(command, arguments.load);
   add_json_flag(command, arguments.json);
 }

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <map>
 
-#include "draw/figure.hpp"
 #include "draw/hull.hpp"
+#include "draw/numbers.hpp"
 #include "draw/rig.hpp"
 #include "draw/text.hpp"
 #include "io/files.hpp"
@@ -16,6 +16,7 @@ namespace draw {
 namespace {
 
 constexpr std::size_t most_drawn_nodes = 1000;
+constexpr std::size_t most_named_nodes = 8;
 
 /// To 16 bits. The sampler's last bits depend on the CPU, and a picture should not.
 Vec3d coarse(const Vec3f& v) {
@@ -97,19 +98,18 @@ Mat3d view_along(ViewAxis axis) {
   return {};
 }
 
-Box extent(const Posed& posed, const Mat3d& view) {
+Box extent(const Polyline& points, const Mat3d& view) {
   Box box;
-  for (const Vec3d& p : posed.joints) box.include(project(p, view));
-  for (const Vec3d& p : posed.vertices) box.include(project(p, view));
+  for (const Vec3d& p : points) box.include(project(p, view));
   return box;
 }
 
 /// The view in which the rig is largest and the gap is seen most nearly side on.
-ViewAxis clearest_axis(const Posed& posed, const Gap& gap) {
+ViewAxis clearest_axis(const Polyline& points, const Gap& gap) {
   ViewAxis best = ViewAxis::z;
   double most = 0;
   for (const ViewAxis axis : {ViewAxis::z, ViewAxis::x, ViewAxis::y}) {
-    const Box box = extent(posed, view_along(axis));
+    const Box box = extent(points, view_along(axis));
     const Point across = project(normalize(gap.to - gap.from), view_along(axis));
     const double area = box.width() * box.height() + std::pow(box.width() + box.height(), 2) / 100;
     const double clarity = area * (0.3 + std::hypot(across.x, across.y));
@@ -145,6 +145,24 @@ Sketch rig_sketch(const Asset& asset, const Posed& posed, std::span<const std::u
     if (flesh.contains(parent)) bones.lines.push_back({posed.joints[parent], posed.joints[node]});
   }
   return {.shapes = {body, bones, dots}};
+}
+
+void add_names(Sketch& sketch, const Asset& asset, const Posed& posed,
+               std::span<const std::uint32_t> nodes, const Vec3d& middle) {
+  for (const std::uint32_t node : nodes) {
+    sketch.labels.push_back({node_name(asset, node), "quiet", posed.joints[node], middle});
+  }
+}
+
+std::string place_text(const Vec3d& place, double size) {
+  return vector_text({.solid = true}, without_noise(place, 1e8 * size));
+}
+
+const char* who_follows(ScaleRule rule) {
+  constexpr std::array followers{
+      "glTF, and engines that multiply matrices.", "Softimage, and engines that multiply VQVs.",
+      "Blender's Aligned scale inheritance.", "Maya's segment scale compensate."};
+  return followers[static_cast<std::size_t>(rule)];
 }
 
 Sketch overlaid(Sketch sketch, const Sketch& over, const Gap& gap, const Vec3d& middle) {
@@ -188,30 +206,35 @@ Figure pose_figure(const Asset& asset, const DrawPoseOptions& options, const Pos
                    const Posed& b) {
   const Gap joint = widest_gap(a.joints, b.joints);
   const Gap vertex = widest_gap(a.vertices, b.vertices);
-  const Box front = extent(a, {});
+  std::vector<std::uint32_t> seeds;
+  if (joint.size() > 0) seeds.push_back(static_cast<std::uint32_t>(joint.index));
+  const std::vector<std::uint32_t> nodes = neighbourhood(asset, seeds, most_drawn_nodes);
+  Polyline points = a.vertices;
+  for (const std::uint32_t node : nodes) points.push_back(a.joints[node]);
+  const Box front = extent(points, {});
   const double size =
-      std::hypot(front.width(), front.height(), extent(a, view_along(ViewAxis::x)).width());
+      std::hypot(front.width(), front.height(), extent(points, view_along(ViewAxis::x)).width());
   // The joint has a name, so it is marked unless the vertices tell a different story.
   Gap gap = joint.size() * 2 >= vertex.size() ? joint : vertex;
   const bool agree = gap.size() <= 1e-4 * size;
   if (agree) gap = {};
 
-  const ViewAxis axis = options.view.value_or(clearest_axis(a, gap));
+  const ViewAxis axis = options.view.value_or(clearest_axis(points, gap));
   const Mat3d view = view_along(axis);
-  const std::array seeds{static_cast<std::uint32_t>(joint.index)};
-  const std::vector<std::uint32_t> nodes = neighbourhood(asset.skeleton, seeds, most_drawn_nodes);
+
   const auto alone = [&](const Posed& posed) {
     return Panel{.title = std::string(to_string(posed.rule)),
+                 .note = who_follows(posed.rule),
                  .sketch = rig_sketch(asset, posed, nodes, view),
                  .aligned = true,
                  .tone = posed.tone};
   };
-  const Panel first = alone(a);
-  const Panel second = alone(b);
-  const Point centre = extent(a, view).centre();
+  Panel first = alone(a);
+  Panel second = alone(b);
+  const Point centre = extent(points, view).centre();
+  const Vec3d middle = transform_vector(Vec3d{centre.x, -centre.y}, transpose(view));
   Panel both{.title = "Overlaid",
-             .sketch = overlaid(first.sketch, second.sketch, gap,
-                                transform_vector(Vec3d{centre.x, -centre.y}, transpose(view))),
+             .sketch = overlaid(first.sketch, second.sketch, gap, middle),
              .aligned = true};
 
   Rows key{{first.title, "solid bones", a.tone}, {second.title, "dashed bones", b.tone}};
@@ -236,7 +259,14 @@ Figure pose_figure(const Asset& asset, const DrawPoseOptions& options, const Pos
     both.numbers = {key};
     figure.panels = {both, {.title = "Close up", .sketch = near, .numbers = {distances}}};
   } else {
+    both.note = "The same file, at the same moment.";
     both.numbers = {distances};
+    if (nodes.size() <= most_named_nodes) {
+      add_names(first.sketch, asset, a, nodes, middle);
+      add_names(second.sketch, asset, b, nodes, middle);
+    }
+    first.numbers = {{{node_name(asset, joint.index), "at " + place_text(joint.from, size)}}};
+    second.numbers = {{{node_name(asset, joint.index), "at " + place_text(joint.to, size)}}};
     figure.panels = {first, second, both};
     figure.columns = 3;
     figure.panel_width = 280;

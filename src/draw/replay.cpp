@@ -129,8 +129,7 @@ std::vector<std::string> frames_json(const Asset& asset, const Finding& finding,
 
 std::string replay_json(const Asset& asset, const CheckReport& report, const Finding& finding) {
   const std::array seeds{finding.node, finding.turned, finding.scaled};
-  const std::vector<std::uint32_t> nodes =
-      neighbourhood(asset.skeleton, seeds, most_replayed_nodes);
+  const std::vector<std::uint32_t> nodes = neighbourhood(asset, seeds, most_replayed_nodes);
   std::vector<Marker> markers;
   std::vector<std::string> names;
   for (const std::uint32_t node : nodes) {
@@ -155,7 +154,7 @@ std::string replay_json(const Asset& asset, const CheckReport& report, const Fin
           : curve_json(curve->times,
                        finding.engine == ScaleRule::classic ? curve->classic : curve->softimage);
   const std::string left_out =
-      nodes.size() == asset.skeleton.size()
+      nodes.size() < most_replayed_nodes
           ? ""
           : fmt::format("the nearest {} of {} nodes", nodes.size(), asset.skeleton.size());
   const std::array words{clip ? clip_name(asset, *clip) : "rest pose",

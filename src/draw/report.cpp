@@ -111,7 +111,7 @@ std::string remedy_html(const CheckReport& report, std::string_view remedy) {
   std::string html;
   if (!remedy.empty())
     html += "<p>To fix it: <code>" + escape(shorten(remedy, 4000)) + "</code></p>\n";
-  if (report.bake_residual > report.tolerance * report.size) {
+  if (report.narrowest_type == TransformType::affine && report.vertices > 0) {
     html += fmt::format(
         "<p>The source really shears, which no VQV engine can show exactly. A bake puts every "
         "joint "

@@ -35,15 +35,23 @@ std::string clip_name(const Asset& asset, std::size_t clip) {
   return name_or_index(asset.clip_info[clip].name, "clip", clip);
 }
 
-std::vector<std::uint32_t> neighbourhood(const Skeleton& skeleton,
-                                         std::span<const std::uint32_t> seeds, std::size_t most) {
-  const std::span<const Joint> joints = skeleton.joints();
+std::vector<std::uint32_t> neighbourhood(const Asset& asset, std::span<const std::uint32_t> seeds,
+                                         std::size_t most) {
+  const std::span<const Joint> joints = asset.skeleton.joints();
   std::vector<std::vector<std::uint32_t>> neighbours(joints.size());
   for (std::uint32_t node = 0; node < joints.size(); ++node) {
     if (joints[node].parent == no_parent) continue;
     const auto parent = static_cast<std::uint32_t>(joints[node].parent);
     neighbours[node].push_back(parent);
     neighbours[parent].push_back(node);
+  }
+
+  std::vector<bool> holds_vertices(joints.size());
+  for (const Mesh& mesh : asset.meshes) {
+    if (!mesh.skin) holds_vertices[mesh.node] = true;
+  }
+  for (const Skin& skin : asset.skins) {
+    for (const std::uint32_t node : skin.joints()) holds_vertices[node] = true;
   }
 
   std::vector<std::uint32_t> found;
@@ -55,10 +63,14 @@ std::vector<std::uint32_t> neighbourhood(const Skeleton& skeleton,
   };
   for (const std::uint32_t seed : seeds) reach(seed);
   std::size_t next = 0;
-  for (std::uint32_t other = 0; other < joints.size(); reach(other++)) {
+  const auto spread = [&] {
     for (; next < found.size(); ++next) {
       for (const std::uint32_t node : neighbours[found[next]]) reach(node);
     }
+  };
+  for (std::uint32_t other = 0; other < joints.size(); ++other) {
+    spread();
+    if (asset.meshes.empty() || holds_vertices[other] || !neighbours[other].empty()) reach(other);
   }
   return found;
 }

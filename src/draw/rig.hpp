@@ -11,9 +11,11 @@ namespace rigor::draw {
 std::string node_name(const Asset& asset, std::size_t node);
 std::string clip_name(const Asset& asset, std::size_t clip);
 
-/// Up to `most` nodes: `seeds`, then those fewest bones away from them, then other trees.
-std::vector<std::uint32_t> neighbourhood(const Skeleton& skeleton,
-                                         std::span<const std::uint32_t> seeds, std::size_t most);
+/// Up to `most` nodes: `seeds`, then those fewest bones away from them, then other trees. A lone
+/// node that holds no vertex, such as a light, is left out: it would only crowd the rig out of
+/// view.
+std::vector<std::uint32_t> neighbourhood(const Asset& asset, std::span<const std::uint32_t> seeds,
+                                         std::size_t most);
 
 /// One node's hold on a vertex.
 struct Pull {

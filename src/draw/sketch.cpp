@@ -23,7 +23,7 @@ const MarkStyle& style_of(Mark mark) {
       {"room"},
       {"disc", true},
       {"grid"},
-      {"body", true, 0, 1},
+      {"body", true, 0, 4},
       {"wedge", true, 0, 5},
       {"guide", false, 0, 5},
       {"ghost", true, 0, 8},

@@ -163,7 +163,7 @@ function addViewer(file) {
     const [clip, engine, extent] = replay.words;
     part('.slider span').textContent = clip;
     part('.engine').textContent = engine;
-    part('.extent').textContent = extent || 'Every node';
+    part('.extent').textContent = extent || 'The whole skeleton';
     buttons.forEach((button, i) => button.setAttribute('aria-pressed', i === index));
     viewer.classList.toggle('still', replay.frames.length === 1);
     slider.max = replay.frames.length - 1;

@@ -1,0 +1,65 @@
+/// The data of the workloads. Each contender copies it into its own types before it is timed.
+#pragma once
+
+#include <filesystem>
+
+#include "rigor/runtime.hpp"
+
+namespace rigor::bench {
+
+inline constexpr float keys_per_second = 30;
+
+/// A skeleton with parents first, a skin on all its joints, and a clip with evenly spaced keys.
+struct Rig {
+  std::vector<std::int32_t> parents;
+  std::vector<Affinef> inverse_binds;
+  std::vector<VQVf> keys;  ///< `[key][joint]`, each rotation in its predecessor's hemisphere.
+
+  [[nodiscard]] std::size_t joints() const { return parents.size(); }
+  [[nodiscard]] std::size_t key_count() const { return keys.size() / joints(); }
+};
+
+/// The 64-joint humanoid, or `copies` of it as one skeleton. Every part of every joint moves.
+Rig humanoid(std::size_t copies = 1, std::size_t keys = 61);
+
+/// A file's nodes and its longest clip, sampled to 61 keys.
+Result<Rig> rig_from_file(const std::filesystem::path& path);
+
+/// A different time for each character, in no order.
+std::vector<float> scattered_times(const Rig& rig, std::size_t characters);
+
+/// Local transforms as `[character][joint]`, on one skeleton.
+struct Poses {
+  std::vector<std::int32_t> parents;
+  std::vector<VQVf> locals;
+
+  [[nodiscard]] std::size_t characters() const { return locals.size() / parents.size(); }
+};
+
+/// Each character stands at one of the rig's keys, in a place of its own.
+Poses poses_of(const Rig& rig, std::size_t characters);
+
+/// About `nodes` nodes: one root over many copies of the rig.
+Poses scene_of(const Rig& rig, std::size_t nodes);
+
+struct SkinnedMesh {
+  std::vector<Vec3f> positions;
+  std::vector<Vec3f> normals;
+  std::vector<Influences> influences;
+  std::vector<Affinef> palette;
+};
+
+/// Every vertex has four weights that are not zero, on a palette of 64 unevenly scaled matrices.
+SkinnedMesh skinned_mesh(std::size_t vertices);
+
+/// Operands for the header-only operations: few enough to stay in the first-level cache.
+struct Operands {
+  static constexpr std::size_t count = 64;
+  std::vector<VQSf> a, b;
+  std::vector<Vec3f> points;
+  float t = 0.3F;
+};
+
+Operands operands();
+
+}  // namespace rigor::bench

@@ -1,0 +1,26 @@
+# Each example is also a test: it must exit with 0, or print what EXPECT matches.
+function(rigor_add_example name source)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "EXPECT" "LIBRARIES;ARGUMENTS")
+  add_executable(${name} ${source})
+  rigor_configure(${name})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+  add_test(NAME examples.${name} COMMAND ${name} ${arg_ARGUMENTS})
+  if(arg_EXPECT)
+    set_tests_properties(examples.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${arg_EXPECT}")
+  endif()
+endfunction()
+
+if(TARGET rigor_runtime AND NOT CMAKE_CROSSCOMPILING)
+  find_package(TBB CONFIG REQUIRED)
+  rigor_add_example(threaded-crowd threaded_crowd.cpp LIBRARIES rigor::runtime TBB::tbb)
+  rigor_add_example(editor editor.cpp LIBRARIES rigor::runtime
+                    EXPECT "with a shear.*own descendant.*recomputed: 1\n.*is gone")
+endif()
+
+if(TARGET rigor-sample)
+  rigor_add_example(palette palette.cpp LIBRARIES rigor::io ARGUMENTS arm.glb
+                    EXPECT "shoulder\n.*elbow\n.*wrist\n")
+  add_test(NAME examples.sample COMMAND rigor-sample arm.glb)
+  set_tests_properties(examples.sample PROPERTIES FIXTURES_SETUP arm)
+  set_tests_properties(examples.palette PROPERTIES FIXTURES_REQUIRED arm)
+endif()

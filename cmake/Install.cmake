@@ -4,12 +4,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(rigor_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/rigor)
-set(rigor_libraries "")
-foreach(layer IN LISTS rigor_layers)
-  if(TARGET rigor_${layer})
-    list(APPEND rigor_libraries ${layer})
-  endif()
-endforeach()
+set(rigor_libraries ${rigor_layers})
 list(REMOVE_ITEM rigor_libraries cli)
 
 # Each layer is exported alone, so that a user who lacks its dependencies can still load the others.
@@ -24,7 +19,7 @@ foreach(layer IN LISTS rigor_libraries)
   string(APPEND rigor_package_lists "set(_rigor_${layer}_packages \"${packages}\")\n")
 endforeach()
 
-if(TARGET rigor_cli)
+if("cli" IN_LIST rigor_layers)
   install(TARGETS rigor_cli)
 endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)

@@ -1,5 +1,6 @@
 /// Finding where a rig will differ between engines, and rewriting it so that it does not.
 #pragma once
 
+#include "rigor/analysis/bake.hpp"
 #include "rigor/analysis/check.hpp"
 #include "rigor/io.hpp"

@@ -1,7 +1,14 @@
 rigor_add_layer(analysis
+  bake.cpp
+  branch.cpp
   causes.cpp
   check.cpp
   gauge.cpp
+  keys.cpp
+  measure.cpp
   notes.cpp
-  playback.cpp)
+  plan.cpp
+  playback.cpp
+  rebase.cpp
+  resample.cpp)
 target_link_libraries(rigor_analysis PUBLIC rigor::io)

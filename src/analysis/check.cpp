@@ -43,12 +43,6 @@ struct Effect {
 
 using CauseKey = std::pair<std::uint32_t, std::uint32_t>;
 
-std::vector<Affinef> rest_world(const Asset& asset) {
-  std::vector<Affinef> world;
-  Player(asset).compute_world(asset.skeleton, world);
-  return world;
-}
-
 class Checker {
  public:
   Checker(const Asset& asset, double tolerance)

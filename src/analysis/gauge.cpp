@@ -65,7 +65,13 @@ void Gauge::apply_palette(const Mesh& mesh) {
 
 Gauge::Gauge(const Asset& asset, std::span<const Affinef> rest_world) : asset_(asset) {
   Box all;
-  for (const Affinef& world : rest_world) all.add(world.origin);
+  // Where skins say which nodes are joints, a far camera or lamp does not count.
+  for (const Skin& skin : asset.skins) {
+    for (const std::uint32_t joint : skin.joints()) all.add(rest_world[joint].origin);
+  }
+  if (asset.skins.empty()) {
+    for (const Affinef& world : rest_world) all.add(world.origin);
+  }
   for (const Mesh& mesh : asset.meshes) {
     fill_palette(mesh, [&](std::size_t node) { return rest_world[node]; });
     apply_palette(mesh);

@@ -88,6 +88,12 @@ std::string describe(const Skeleton& skeleton, std::size_t node) {
   return "node " + std::to_string(node) + (name.empty() ? "" : " \"" + name + '"');
 }
 
+std::vector<Affinef> rest_world(const Asset& asset) {
+  std::vector<Affinef> world;
+  Player(asset).compute_world(asset.skeleton, world);
+  return world;
+}
+
 Player::Player(const Asset& asset)
     : asset_(asset), local_(asset.skeleton.rest_pose()), workspace_(asset.skeleton) {}
 

@@ -21,6 +21,8 @@ void refuse_bad_tolerance(double tolerance);
 /// `node 3 "hip"`, for messages.
 [[nodiscard]] std::string describe(const Skeleton& skeleton, std::size_t node);
 
+[[nodiscard]] std::vector<Affinef> rest_world(const Asset& asset);
+
 /// An asset's local transforms at one moment, and its world matrices under any rules.
 class Player {
  public:

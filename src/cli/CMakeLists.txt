@@ -5,6 +5,7 @@ rigor_require(TBB CONFIG)
 
 add_executable(rigor_cli
   assets.cpp
+  bake.cpp
   batch.cpp
   check.cpp
   check_output.cpp

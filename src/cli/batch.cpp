@@ -21,12 +21,6 @@ namespace {
 
 bool is_hidden(const fs::path& path) { return detail::to_utf8(path.filename()).starts_with('.'); }
 
-bool is_model(const fs::path& path) {
-  std::string extension = detail::to_utf8(path.extension());
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension == ".gltf" || extension == ".glb" || extension == ".fbx";
-}
-
 std::vector<fs::path> models_below(const fs::path& folder) {
   std::vector<fs::path> models;
   std::error_code error;
@@ -47,6 +41,17 @@ std::vector<fs::path> models_below(const fs::path& folder) {
 }
 
 }  // namespace
+
+std::string lowercase_extension(const fs::path& path) {
+  std::string extension = detail::to_utf8(path.extension());
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
+}
+
+bool is_model(const fs::path& path) {
+  const std::string extension = lowercase_extension(path);
+  return extension == ".gltf" || extension == ".glb" || extension == ".fbx";
+}
 
 std::vector<Input> expand_folders(const std::vector<std::string>& arguments) {
   std::vector<Input> inputs;

@@ -13,6 +13,11 @@ struct Input {
   std::filesystem::path relative;  ///< Below the folder that was given, or else just its name.
 };
 
+[[nodiscard]] std::string lowercase_extension(const std::filesystem::path& path);
+
+/// Whether it is named as a glTF, GLB or FBX file is.
+[[nodiscard]] bool is_model(const std::filesystem::path& path);
+
 /// The arguments in order, with each folder replaced by the models in and below it. Throws a
 /// `Failure` for a folder that has none.
 [[nodiscard]] std::vector<Input> expand_folders(const std::vector<std::string>& arguments);

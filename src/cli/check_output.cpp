@@ -108,11 +108,13 @@ std::vector<std::string> report_lines(const Asset& asset, const CheckReport& rep
     lines.insert(lines.end(),
                  {"", fmt::format("  and {} more, which --json lists", count - most_findings)});
   }
-  if (count > 0) lines.emplace_back();
-  for (const Note& note : report.notes) lines.push_back("  note: " + note_text(asset, note));
-  lines.push_back("  note: " + type_text(report));
-  if (count == 0) return lines;
+  std::vector<std::string> notes;
+  for (const Note& note : report.notes) notes.push_back(note_text(asset, note));
+  notes.push_back(type_text(report));
+  if (count == 0) return {lines.front(), fmt::format("  note: {}", fmt::join(notes, "; "))};
 
+  lines.emplace_back();
+  for (const std::string& note : notes) lines.push_back("  note: " + note);
   lines.emplace_back();
   if (report.narrowest_type == TransformType::affine) lines.push_back("  " + shear_text(report));
   lines.push_back("  To fix it: " + fix);

@@ -37,8 +37,17 @@ struct CheckArguments {
   bool json = false;
 };
 
+struct BakeArguments {
+  std::vector<std::string> files;
+  std::string output;
+  LoadOptions load;
+  BakeOptions bake;
+  bool json = false;
+};
+
 Status run_info(const InfoArguments& arguments);
 Status run_pose(const PoseArguments& arguments);
 Status run_check(const CheckArguments& arguments);
+Status run_bake(const BakeArguments& arguments);
 
 }  // namespace rigor::cli

@@ -162,6 +162,27 @@ translate X,Y|X,Y,Z; matrix, with 6 or 12 numbers; identity.)");
   add_subject(Subject::guide, "guide", "An interactive guide to transforms, as one page");
 }
 
+void add_bake(CLI::App& app, Status& status) {
+  const auto [command, arguments] = add_command(
+      app, status, "bake", "Rewrite a rig so that it plays the same in every engine", run_bake);
+  const auto set_target = [&target = arguments.bake.target](const std::string& name) {
+    if (name != "any" && name != "classic")
+      throw Failure("--for: '" + name + "' is not any or classic");
+    target = name == "any" ? BakeTarget::any : BakeTarget::classic;
+  };
+  add_files(command, arguments.files);
+  command.add_option("-o,--output", arguments.output, "The file to write, or a folder for several")
+      ->type_name("OUT.glb|FOLDER")
+      ->required();
+  command
+      .add_option_function<std::string>("--for", set_target,
+                                        "Any engine, the default, or those that multiply matrices")
+      ->type_name("any|classic");
+  add_tolerance(command, arguments.bake.tolerance);
+  add_load_options(command, arguments.load);
+  add_json_flag(command, arguments.json);
+}
+
 Status run(int argc, char** argv) {
   CLI::App app(
       "Shows where a rig will differ between engines, and rewrites it so that it does not.",
@@ -175,6 +196,7 @@ Status run(int argc, char** argv) {
   add_info(app, status);
   add_pose(app, status);
   add_check(app, status);
+  add_bake(app, status);
   add_draw(app, status);
 
   try {

@@ -12,6 +12,7 @@ rigor_add_layer(io
   gltf/field.cpp
   gltf/meshes.cpp
   gltf/nodes.cpp
+  gltf/rewrite.cpp
   gltf/uri.cpp
   load.cpp)
 target_link_libraries(rigor_io

@@ -113,49 +113,44 @@ std::size_t append_accessor(Document& document, std::span<const std::uint32_t> n
 std::size_t append_animation(Document& document, const std::string& name,
                              std::span<const Track> tracks) {
   const std::size_t index = append(document.json, "animations", {{"name", name}});
-  append_channels(document, index, tracks);
+  AnimationWriter writer(document, index);
+  for (const Track& track : tracks) writer.add_channel(track, track.joint);
   return index;
 }
 
-void append_channels(Document& document, std::size_t animation, std::span<const Track> tracks) {
+std::size_t AnimationWriter::write_sampler(const Track& track, std::optional<std::size_t> index) {
   constexpr std::array<const char*, 3> interpolations{"STEP", "LINEAR", "CUBICSPLINE"};
-  std::map<std::vector<float>, std::size_t> inputs;
-  for (const Track& track : tracks) {
-    const auto [input, is_new] = inputs.try_emplace(track.times);
-    if (is_new) input->second = append_accessor(document, track.times, 1, Use::times);
-    const std::size_t output =
-        append_accessor(document, track.values, track.part == Part::rotation ? 4 : 3);
+  const auto [input, is_new] = inputs_.try_emplace(track.times);
+  if (is_new) input->second = append_accessor(document_, track.times, 1, Use::times);
+  const std::size_t output =
+      append_accessor(document_, track.values, track.part == Part::rotation ? 4 : 3);
 
-    Json& record = document.json["animations"][animation];
-    const std::size_t sampler =
-        append(record, "samplers",
-               {{"input", input->second},
-                {"output", output},
-                {"interpolation", interpolations[static_cast<std::size_t>(track.interpolation)]}});
-    const std::string_view path = part_names[static_cast<std::size_t>(track.part)];
-    append(record, "channels",
-           {{"sampler", sampler}, {"target", {{"node", track.joint}, {"path", path}}}});
-  }
+  Json& animation = document_.json["animations"][animation_];
+  if (!index) index = append(animation, "samplers", Json::object());
+  Json& sampler = animation["samplers"][*index];
+  sampler["input"] = input->second;
+  sampler["output"] = output;
+  sampler["interpolation"] = interpolations[static_cast<std::size_t>(track.interpolation)];
+  return *index;
 }
 
-void set_rest(Json& node, Part part, const VQVf& rest) {
-  const auto numbers_of = [part](const VQVf& vqv) -> std::vector<double> {
-    const Vec3f v = part == Part::rotation ? vector_part(vqv.rotation)
-                    : part == Part::scale  ? vqv.scale
-                                           : vqv.translation;
-    std::vector<double> numbers{short_form(v.x), short_form(v.y), short_form(v.z)};
-    if (part == Part::rotation) numbers.push_back(short_form(vqv.rotation.w));
-    return numbers;
-  };
-  const std::string key(part_names[static_cast<std::size_t>(part)]);
-  node[key] = numbers_of(rest);
-  if (numbers_of(rest) == numbers_of({})) node.erase(key);
+void AnimationWriter::add_channel(const Track& track, std::uint32_t node) {
+  const std::size_t sampler = write_sampler(track);
+  const std::string_view path = part_names[static_cast<std::size_t>(track.part)];
+  append(document_.json["animations"][animation_], "channels",
+         {{"sampler", sampler}, {"target", {{"node", node}, {"path", path}}}});
 }
 
 void set_rest(Json& node, const VQVf& rest) {
-  for (const Part part : {Part::translation, Part::rotation, Part::scale}) {
-    set_rest(node, part, rest);
-  }
+  const auto set = [&](const char* key, std::initializer_list<float> numbers, bool is_identity) {
+    node[key] = Json::array();
+    for (const float number : numbers) node[key].push_back(short_form(number));
+    if (is_identity) node.erase(key);
+  };
+  const auto [q, t, s] = rest;
+  set("translation", {t.x, t.y, t.z}, t == Vec3f{});
+  set("rotation", {q.x, q.y, q.z, q.w}, q == Quatf{});
+  set("scale", {s.x, s.y, s.z}, s == splat(1.0F));
   node.erase("matrix");
 }
 

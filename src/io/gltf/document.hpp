@@ -40,11 +40,23 @@ std::size_t append_accessor(Document& document, std::span<const std::uint32_t> n
 std::size_t append_animation(Document& document, const std::string& name,
                              std::span<const Track> tracks);
 
-/// Adds a sampler and a channel for each track to an existing animation.
-void append_channels(Document& document, std::size_t animation, std::span<const Track> tracks);
+/// Writes tracks into an existing animation. Those with equal times share one accessor for them.
+class AnimationWriter {
+ public:
+  AnimationWriter(Document& document, std::size_t animation)
+      : document_(document), animation_(animation) {}
 
-/// Writes one part of a node's rest transform, or all three. Identities are left out.
-void set_rest(Json& node, Part part, const VQVf& rest);
+  /// Overwrites the sampler at `index`, or else appends one. Returns its index.
+  std::size_t write_sampler(const Track& track, std::optional<std::size_t> index = {});
+  void add_channel(const Track& track, std::uint32_t node);
+
+ private:
+  Document& document_;
+  std::size_t animation_;
+  std::map<std::vector<float>, std::size_t> inputs_;
+};
+
+/// Writes a node's rest transform as parts. Identities are left out.
 void set_rest(Json& node, const VQVf& rest);
 
 /// The MIME type of a PNG or JPEG image, which need no extension. Empty for any other.

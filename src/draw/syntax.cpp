@@ -29,7 +29,7 @@ std::optional<double> read_number(std::string_view word) {
   if (word.ends_with(degree)) word.remove_suffix(degree.size());
   if (word.starts_with('+')) word.remove_prefix(1);
   const std::string plain =
-      word.starts_with(minus) ? "-" + std::string(word.substr(minus.size())) : std::string(word);
+      word.starts_with(minus) ? '-' + std::string(word.substr(minus.size())) : std::string(word);
   double value = 0;
   const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
   if (error == std::errc::invalid_argument || end != plain.data() + plain.size())

@@ -135,6 +135,7 @@ class AsciiParser {
     const std::uint32_t line = scanner_.line();
     if (name.empty() || !scanner_.accept(':')) refuse_expecting("a record's name with a colon");
     builder_.open({.name = name, .position = line, .ascii = true});
+    if (scanner_.at_end()) refuse_expecting("a value");
     // A list may start with a comma, as that of an embedded file does.
     scanner_.accept(',');
     while (read_value() && scanner_.accept(',')) {

@@ -1,0 +1,81 @@
+#include "io/fbx/fixture.hpp"
+
+#include <random>
+
+#include "io/fbx/read.hpp"
+#include "io/refusal.hpp"
+#include "io/source.hpp"
+
+namespace rigor::test {
+
+Asset read_fbx(FbxWriter& file, const FbxEncoding& encoding) {
+  return fbx::read(file.bytes(encoding), {});
+}
+
+Asset as_gltf(const Asset& asset) { return asset.source->as_gltf(asset); }
+
+std::string refusal_of(const std::string& bytes) {
+  try {
+    as_gltf(fbx::read(bytes, {}));
+    return "";
+  } catch (const detail::Refusal& refusal) {
+    return refusal.what();
+  }
+}
+
+std::vector<Affinef> world_of(const Asset& asset, std::optional<float> time, std::size_t clip) {
+  Pose pose = asset.skeleton.rest_pose();
+  if (time) sample(asset.clips.at(clip), *time, pose);
+  Workspace workspace(asset.skeleton);
+  std::vector<Affinef> world(pose.size());
+  local_to_world(asset.skeleton, pose, world, workspace);
+  return world;
+}
+
+VQVf local_at(const Asset& asset, float time, std::size_t node) {
+  Pose pose = asset.skeleton.rest_pose();
+  sample(asset.clips.at(0), time, pose);
+  return pose.get(node);
+}
+
+std::vector<Vec3f> vertices_of(const Asset& asset, std::size_t mesh, std::optional<float> time) {
+  const std::vector<Affinef> world = world_of(asset, time);
+  const Mesh& drawn = asset.meshes.at(mesh);
+  std::vector<Vec3f> vertices;
+  for (const Vec3f& position : *drawn.positions) {
+    if (!drawn.skin) {
+      vertices.push_back(transform_point(position, world[drawn.node]));
+      continue;
+    }
+    const Skin& skin = asset.skins.at(*drawn.skin);
+    Vec3f sum;
+    for (const std::vector<Influences>& set : *drawn.influences) {
+      const Influences& four = set[vertices.size()];
+      for (std::size_t i = 0; i < 4; ++i) {
+        const Affinef matrix =
+            mul(skin.inverse_bind(four.entries[i]), world[skin.joints()[four.entries[i]]]);
+        sum = sum + transform_point(position, matrix) * four.weights[i];
+      }
+    }
+    vertices.push_back(sum);
+  }
+  return vertices;
+}
+
+FbxFolder::FbxFolder()
+    : path_(std::filesystem::temp_directory_path() /
+            ("rigor-fbx-" + std::to_string(std::random_device{}()))) {}
+
+FbxFolder::~FbxFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path FbxFolder::write(const std::string& name, const std::string& bytes) {
+  std::filesystem::path file = path_ / detail::from_utf8(name);
+  std::filesystem::create_directories(file.parent_path());
+  detail::write_file(file, bytes);
+  return file;
+}
+
+}  // namespace rigor::test

@@ -108,7 +108,7 @@ void add_check(CLI::App& app, Status& status) {
 void add_draw(CLI::App& app, Status& status) {
   CLI::App& draw =
       *app.add_subcommand("draw", "Draw transforms or a rig as SVG, or write the guide");
-  draw.require_subcommand(1);
+  draw.require_subcommand(0, 1);
   draw.footer(R"(A transform is steps that apply from left to right, in quotes:
   "scale 1.6,1 rotate 30 translate 6,2"
 The steps are: scale S|X,Y|X,Y,Z; rotate DEGREES [about x|y|z|X,Y,Z]; rotate X,Y,Z;
@@ -160,6 +160,15 @@ translate X,Y|X,Y,Z; matrix, with 6 or 12 numbers; identity.)");
       ->check(CLI::IsMember({"x", "y", "z"}));
   add_outside_files_flag(pose, rig.load);
   add_subject(Subject::guide, "guide", "An interactive guide to transforms, as one page");
+
+  // Set last, so that the subjects do not inherit it.
+  draw.allow_extras()->callback([&draw] {
+    if (!draw.get_subcommands().empty() && draw.remaining_size() == 0) return;
+    const std::string given =
+        draw.remaining_size() > 0 ? ", not '" + draw.remaining()[0] + "'" : "";
+    throw Failure("draw takes transform, product, table, inverse, interpolate, pose or guide" +
+                  given);
+  });
 }
 
 void add_bake(CLI::App& app, Status& status) {

@@ -159,8 +159,14 @@ std::string to_svg(const Figure& figure) {
               body.bottom + 26});
     }
     const std::size_t count = std::min(columns, panels.size() - first);
-    append(panel_row(std::span(panels).subspan(first, count),
-                     std::span(contents).subspan(first, count), viewport, body.bottom));
+    const std::span<const Panel> row = std::span(panels).subspan(first, count);
+    // Aligned panels share their x throughout, but a row is only as tall as it needs to be.
+    std::vector<Box> boxes = panel_contents(row, figure.view);
+    for (std::size_t i = 0; i < count; ++i) {
+      boxes[i].low.x = contents[first + i].low.x;
+      boxes[i].high.x = contents[first + i].high.x;
+    }
+    append(panel_row(row, boxes, viewport, body.bottom));
   }
   if (!beside.empty()) {
     const double height = rows_block(beside, {}).bottom;

@@ -76,9 +76,9 @@ Result<std::string> draw_interpolation(const DrawnTransform& from, const DrawnTr
     return Error{std::string(a ? "the second" : "the first") +
                  " transform shears, which no slerp or screw can carry: scale before you rotate"};
   }
-  // About seven letters of the average size fit along the way.
+  // About eight letters of the average size fit along the way.
   const double sizes = detail::max_abs(a->scale) + detail::max_abs(b->scale);
-  const double cell = length(b->translation - a->translation) / (5.5 * sizes);
+  const double cell = length(b->translation - a->translation) / (6.2 * sizes);
   const Stage stage{.cell = cell > 1e-100 && cell < 1e100 ? cell : 1,
                     .solid = !is_flat({*a}) || !is_flat({*b})};
   const auto words = [&](const VQVd& key) {

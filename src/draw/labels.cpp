@@ -26,7 +26,8 @@ bool overlap(const Box& a, const Box& b) {
 
 /// By separating axes: the box's two, and the segment's normal.
 bool crosses(const Obstacle& segment, const Box& box) {
-  const auto [a, b, nuisance] = segment;
+  const Point a = segment.from;
+  const Point b = segment.to;
   const Box span{{std::min(a.x, b.x), std::min(a.y, b.y)},
                  {std::max(a.x, b.x), std::max(a.y, b.y)}};
   if (!overlap(span, box)) return false;
@@ -34,6 +35,17 @@ bool crosses(const Obstacle& segment, const Box& box) {
   const Point centre = box.centre();
   return 2 * std::abs(normal.x * (centre.x - a.x) + normal.y * (centre.y - a.y)) <=
          std::abs(normal.x) * box.width() + std::abs(normal.y) * box.height();
+}
+
+double nuisance_within(const Box& box, std::span<const Obstacle> obstacles) {
+  double sum = 0;
+  const Shape* counted = nullptr;
+  for (const Obstacle& obstacle : obstacles) {
+    if (obstacle.shape == counted || !crosses(obstacle, box)) continue;
+    sum += obstacle.nuisance;
+    counted = obstacle.shape;
+  }
+  return sum;
 }
 
 struct Place {
@@ -73,9 +85,7 @@ std::optional<Place> best_place(const Label& label, std::span<const Box> taken,
                           box.high.y <= viewport.height;
       const auto collides = [&](const Box& other) { return overlap(box, other); };
       if (!inside || std::any_of(taken.begin(), taken.end(), collides)) continue;
-      for (const Obstacle& obstacle : obstacles) {
-        if (crosses(obstacle, box)) cost += obstacle.nuisance;
-      }
+      cost += nuisance_within(box, obstacles);
       if (!best || cost + label_slack < best->cost) best = Place{box, nearest, distance, cost};
     }
   }

@@ -10,6 +10,7 @@ struct Obstacle {
   Point from;
   Point to;
   double nuisance = 0;
+  const Shape* shape = nullptr;  ///< A shape costs once, however many of its segments are crossed.
 };
 
 /// SVG elements. No label overlaps another or leaves the viewport: one that would is left out.

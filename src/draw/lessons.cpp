@@ -189,7 +189,7 @@ std::vector<Lesson> lessons() {
           {"rules", "The parent's y scale", {}, 25, 2, rules_lesson},
           {"arm", "Walk", {}, 4, 2, arm_lesson},
           {"mirror", "Time between the keys", {.solid = true}, 20, 4, mirror_lesson},
-          {"paths", "Time between the keys", {.cell = 0.73}, 24, 12, paths_lesson}};
+          {"paths", "Time between the keys", {.cell = 0.65}, 24, 12, paths_lesson}};
 }
 
 }  // namespace rigor::draw

@@ -91,9 +91,11 @@ bool is_flat(const DrawnTransform& transform) {
 Stage stage_for(const DrawnTransform& stick) {
   const Affined end = to_affine(stick);
   const double radii = reach * (plane_size(stick.afterwards) + plane_size(end));
-  const double fitting = length(end.origin) / radii;
-  const bool sensible = fitting > 1e-100 && fitting < 1e100;
-  return {.cell = sensible ? round_down(1.25 * fitting) : 1, .solid = !is_flat(stick)};
+  Stage stage{.solid = !is_flat(stick)};
+  const Point seen = project(end.origin, stage.view());
+  const double fitting = std::max(std::hypot(seen.x, seen.y), length(end.origin) / 3) / radii;
+  if (fitting > 1e-100 && fitting < 1e100) stage.cell = round_down(1.15 * fitting);
+  return stage;
 }
 
 AxisAngle<double> as_authored(const Quatd& rotation) {

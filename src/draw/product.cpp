@@ -20,7 +20,7 @@ const RuleWords& words_for(ScaleRule rule) {
       {"The parent's whole matrix applies to the child.",
        {moves, "The child turns inside the parent's stretched grid.",
         "The child's scale acts along its own axes."}},
-      {"Scales multiply per axis, and rotations add up.",
+      {"Scales multiply per axis, and rotations multiply.",
        {moves, "The stretched grid turns as a whole.", multiplies}},
       {"As softimage, but a mirror reverses the child's turn.",
        {moves, "The grid turns as a whole, as seen in the parent's mirror.", multiplies}},

@@ -13,6 +13,7 @@ namespace rigor::draw {
 namespace {
 
 constexpr std::size_t most_replayed_nodes = 200;
+constexpr std::size_t most_boxes = 4;
 constexpr std::size_t most_frames = 61;
 constexpr std::size_t most_point_frames = 8'000;     ///< Bounds the size of the JSON.
 constexpr std::size_t most_node_frames = 2'000'000;  ///< Bounds the time.
@@ -24,24 +25,28 @@ struct Marker {
   Vec3f local;
 };
 
-/// The corners of the box around the vertices that `node` holds most firmly, which shows shear
-/// where no joint moves. Bit `i` of a corner's index is its side on axis `i`.
-std::vector<Marker> box_corners(const Asset& asset, std::uint32_t node) {
-  std::optional<std::array<Vec3d, 2>> box;
+/// For the first few of `nodes` that hold vertices, the corners of the box around those. Boxes show
+/// shear where no joint moves. Bit `i` of a corner's index is its side on axis `i`.
+std::vector<Marker> box_corners(const Asset& asset, std::span<const std::uint32_t> nodes) {
+  std::unordered_map<std::uint32_t, std::array<Vec3d, 2>> boxes;
   for_each_vertex(asset, [&](std::span<const Pull> pulls) {
     for (const Pull& pull : pulls) {
-      if (pull.node != node || pull.weight < 0.3) continue;
-      if (!box) box = {pull.local, pull.local};
+      if (pull.weight < 0.3) continue;
+      auto& [low, high] =
+          boxes.try_emplace(pull.node, std::array{pull.local, pull.local}).first->second;
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        (*box)[0][axis] = std::min((*box)[0][axis], pull.local[axis]);
-        (*box)[1][axis] = std::max((*box)[1][axis], pull.local[axis]);
+        low[axis] = std::min(low[axis], pull.local[axis]);
+        high[axis] = std::max(high[axis], pull.local[axis]);
       }
     }
   });
   std::vector<Marker> corners;
-  for (std::size_t i = 0; box && i < 8; ++i) {
-    corners.push_back(
-        {node, cast<float>(Vec3d{(*box)[i & 1].x, (*box)[i >> 1 & 1].y, (*box)[i >> 2].z})});
+  for (const std::uint32_t node : nodes) {
+    if (!boxes.contains(node) || corners.size() == 8 * most_boxes) continue;
+    const std::array<Vec3d, 2>& box = boxes[node];
+    for (std::size_t i = 0; i < 8; ++i) {
+      corners.push_back({node, cast<float>(Vec3d{box[i & 1].x, box[i >> 1 & 1].y, box[i >> 2].z})});
+    }
   }
   return corners;
 }
@@ -137,7 +142,7 @@ std::string replay_json(const Asset& asset, const CheckReport& report, const Fin
     if (std::find(seeds.begin(), seeds.end(), node) != seeds.end())
       names.push_back(node_name(asset, node));
   }
-  for (const Marker& corner : box_corners(asset, finding.node)) markers.push_back(corner);
+  for (const Marker& corner : box_corners(asset, nodes)) markers.push_back(corner);
 
   const std::optional<std::size_t> clip = finding.moment.clip;
   const ErrorCurve* curve = clip ? &report.curves[*clip] : nullptr;

@@ -45,8 +45,8 @@ std::string node_html(const Asset& asset, std::size_t node) {
 
 std::string moment_html(const Asset& asset, const Moment& moment) {
   if (!moment.clip) return "in the rest pose";
-  return fmt::format("in <bdi>{}</bdi> at {} s", escape(clip_name(asset, *moment.clip)),
-                     number(moment.time));
+  return fmt::format("in clip {} “<bdi>{}</bdi>” at {} s", *moment.clip,
+                     escape(shorten(asset.clip_info[*moment.clip].name, 28)), number(moment.time));
 }
 
 std::string finding_html(const Asset& asset, const CheckReport& report, const Finding& finding) {

@@ -23,18 +23,18 @@ const MarkStyle& style_of(Mark mark) {
       {"room"},
       {"disc", true},
       {"grid"},
-      {"body", true, 0, 4},
-      {"wedge", true, 0, 5},
-      {"guide", false, 0, 5},
+      {"body", true, 0, 12},
+      {"wedge", true, 0, 8},
+      {"guide", false, 0, 8},
       {"ghost", true, 0, 8},
       {"trail", false, 0, 8},
       {"axis", false, 7, 12},
       {"letter", true, 0, 20},
-      {"bone", false, 0, 8},
+      {"bone", false, 0, 25},
       {"stick", false, 11, 25},
       {"axis", false, 8, 25},
       {"gap", false, 0, 25},
-      {"dot", false, 0, 25},
+      {"dot", false, 0, 12},
       {"ring", false, 0, 25},
   }};
   return styles[static_cast<std::size_t>(mark)];
@@ -67,6 +67,28 @@ std::string arrowhead(Point from, Point tip, double full_length, std::string_vie
   return path_element("head", tone, path_data(corners, Mark::letter));
 }
 
+double radius_of(Mark mark) { return mark == Mark::ring ? 6 : 3; }
+
+/// A circle counts as its square's diagonals, and an area as its edges and some chords.
+void add_obstacles(const Shape& shape, std::span<const Point> points,
+                   std::vector<Obstacle>& obstacles) {
+  const MarkStyle& style = style_of(shape.mark);
+  if (style.nuisance == 0) return;
+  const auto add = [&](Point from, Point to) {
+    obstacles.push_back({from, to, style.nuisance, &shape});
+  };
+  if (points.size() == 1) {
+    const auto [x, y] = points[0];
+    const double r = radius_of(shape.mark);
+    add({x - r, y - r}, {x + r, y + r});
+    add({x - r, y + r}, {x + r, y - r});
+  }
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    add(points[i - 1], points[i]);
+    if (style.closed) add(points[0], points[i]);
+  }
+}
+
 std::string render_shape(const Shape& shape, const Viewport& viewport,
                          std::vector<Obstacle>& obstacles) {
   const MarkStyle& style = style_of(shape.mark);
@@ -77,14 +99,10 @@ std::string render_shape(const Shape& shape, const Viewport& viewport,
     for (const Vec3d& p : line) points.push_back(viewport.pixel(p));
     if (points.empty()) continue;
 
-    const std::size_t edges =
-        style.closed || points.size() == 1 ? points.size() : points.size() - 1;
-    for (std::size_t i = 0; style.nuisance > 0 && i < edges; ++i) {
-      obstacles.push_back({points[i], points[(i + 1) % points.size()], style.nuisance});
-    }
+    add_obstacles(shape, points, obstacles);
     if (shape.mark == Mark::dot || shape.mark == Mark::ring) {
       extras += fmt::format("<circle class='{} {}' cx='{}' cy='{}' r='{}'/>\n", style.name,
-                            shape.tone, points[0].x, points[0].y, shape.mark == Mark::dot ? 3 : 6);
+                            shape.tone, points[0].x, points[0].y, radius_of(shape.mark));
       continue;
     }
     data += path_data(points, shape.mark);

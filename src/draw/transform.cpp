@@ -63,9 +63,12 @@ Panel transform_panel(const Stage& stage, const DrawnTransform& transform, std::
 
 DrawnTransform to_drawn_transform(const Affined& matrix) {
   if (!is_finite(matrix)) return {.afterwards = matrix};
-  if (const std::optional<VQVd> parts = try_to_vqv(matrix)) return {.parts = *parts};
-  // The rotation is taken with any mirror on x, so that a flat matrix stays flat.
-  const Vec3d mirror{is_mirrored(matrix) ? -1.0 : 1.0, 1, 1};
+  // A mirror goes on the axis that is most nearly reversed, which leaves the least rotation.
+  const Mat3d unit = detail::unit_rows(axes(matrix));
+  const std::size_t in_plane = unit.y.y < unit.x.x - 1e-9 ? 1 : 0;
+  Vec3d mirror{1, 1, 1};
+  if (is_mirrored(matrix)) mirror[unit.z.z < unit[in_plane][in_plane] - 1e-9 ? 2 : in_plane] = -1;
+  if (const std::optional<VQVd> parts = try_to_vqv(matrix, {.signs = mirror})) return {*parts};
   const VQVd first{.rotation = polar(to_affine(scale_rows(mirror, axes(matrix)))).rotation,
                    .scale = mirror};
   return {first, mul(inverse(to_affine(first)), matrix)};

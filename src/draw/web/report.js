@@ -33,7 +33,7 @@ function unpack(replay) {
       if (!(corner & bit)) replay.edges.push([corner, corner | bit].map((i) => replay.joints + i));
     }
   }
-  const focus = (points) => [points[0], ...points.slice(replay.joints)];
+  const focus = (points) => [points[0], ...points.slice(replay.joints, replay.joints + 8)];
   for (const frame of replay.frames) {
     frame.a = chunks(frame.places, 3);
     frame.b = chunks(frame.places.map((value, i) => value + frame.moves[i]), 3);
@@ -44,7 +44,7 @@ function unpack(replay) {
   return replay;
 }
 
-/** Right, up and towards the reader. */
+/** Right and up, as the camera sees them. */
 function turn([x, y, z], {yaw, pitch, zUp}) {
   if (zUp) [y, z] = [z, -y];
   const depth = z * Math.cos(yaw) - x * Math.sin(yaw);
@@ -79,7 +79,9 @@ function drawView(svg, replay, frame, shot, camera) {
   const [a, b] = [frame.a.map(pixel), frame.b.map(pixel)];
   for (const [tone, points] of [['a', a], ['b', b]]) {
     const lines = (pairs) => segments(pairs.map(([i, j]) => [points[i], points[j]]));
-    add(svg, 'path', {class: `${tone === 'a' ? 'trail' : 'guide'} ${tone}`, d: lines(replay.edges)});
+    const box = `${tone === 'a' ? 'trail' : 'guide'} ${tone}`;
+    add(svg, 'path', {class: `${box} faint`, d: lines(replay.edges.slice(12))});
+    add(svg, 'path', {class: box, d: lines(replay.edges.slice(0, 12))});
     add(svg, 'path', {class: `bone ${tone}`, d: lines(chunks(replay.bones, 2))});
     for (const [cx, cy] of points.slice(0, replay.joints)) {
       add(svg, 'circle', {class: `dot ${tone}`, cx, cy, r: shot === 0 ? 2 : 3.5});
@@ -88,7 +90,8 @@ function drawView(svg, replay, frame, shot, camera) {
   }
   add(svg, 'path', {class: 'gap', d: segments([[a[0], b[0]]])});
 
-  const taken = [{x: a[0][0], y: a[0][1] + 4, half: 7}, {x: b[0][0], y: b[0][1] + 4, half: 7}];
+  const taken = [a[0], b[0]].map(([x, y]) => ({x, y: y + 4, half: 7}));
+  for (const rise of [15, 30, 45]) taken.push({x: 30, y: size.height - rise, half: 28});
   replay.names.forEach((name, i) => addLabel(svg, name, a[i], taken, size));
   ['x', 'y', 'z'].forEach((name, axis) => {
     const [x, y] = turn([0, 1, 2].map((i) => Number(i === axis)), camera);
@@ -153,7 +156,7 @@ function addViewer(file) {
     const [time, apart] = frame.words;
     part('output').textContent = time;
     slider.setAttribute('aria-valuetext', time);
-    part('.apart').textContent = `The joint moves by ${apart}`;
+    part('.apart').textContent = `In all, the joint is off by ${apart}`;
     views.forEach((svg, shot) => drawView(svg, replay, frame, shot, camera));
     if (replay.frames.length > 1) timeAt = drawPlot(plot, replay, frame);
   }

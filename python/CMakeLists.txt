@@ -1,0 +1,22 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 CONFIG REQUIRED)
+
+pybind11_add_module(_native NO_EXTRAS
+  native/assets.cpp
+  native/kernel.cpp
+  native/module.cpp
+  native/operations.cpp
+  native/pictures.cpp
+  native/shortcuts.cpp
+  native/skeletons.cpp)
+rigor_configure(_native)
+target_link_libraries(_native PRIVATE rigor::draw)
+target_compile_definitions(_native PRIVATE RIGOR_VERSION="${PROJECT_VERSION}")
+# pybind11's templates take most of the time to compile, so the files that use them share the cost.
+set_target_properties(_native PROPERTIES UNITY_BUILD ON)
+set_source_files_properties(native/operations.cpp native/shortcuts.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if(SKBUILD)
+  install(TARGETS _native DESTINATION rigor)
+endif()

@@ -1,0 +1,117 @@
+/// Files: loading, checking and baking. Reports cross as dictionaries of plain values.
+
+#include "bindings.hpp"
+#include "io/files.hpp"
+#include "rigor/analysis.hpp"
+#include "rigor/io.hpp"
+
+namespace rigor::python {
+namespace {
+
+using namespace py::literals;
+
+py::list texts(const std::vector<std::string>& lines) {
+  py::list list;
+  for (const std::string& line : lines) list.append(text(line));
+  return list;
+}
+
+py::list describe_clips(const Asset& asset) {
+  py::list clips;
+  for (const ClipInfo& info : asset.clip_info) {
+    clips.append(py::make_tuple(text(info.name), info.start, info.end));
+  }
+  return clips;
+}
+
+py::dict describe(const Finding& finding) {
+  return py::dict("scaled"_a = finding.scaled, "turned"_a = finding.turned, "node"_a = finding.node,
+                  "clip"_a = finding.moment.clip, "time"_a = finding.moment.time,
+                  "joint_distance"_a = finding.joint_distance,
+                  "vertex_distance"_a = finding.vertex_distance, "share"_a = finding.share,
+                  "engine"_a = to_string(finding.engine), "both_engines"_a = finding.both_engines,
+                  "at_rest"_a = finding.at_rest, "clips"_a = finding.clips);
+}
+
+py::dict describe(const Note& note) {
+  return py::dict("kind"_a = static_cast<int>(note.kind), "node"_a = note.node,
+                  "clip"_a = note.moment.clip, "time"_a = note.moment.time,
+                  "amount"_a = note.amount, "nodes"_a = note.nodes);
+}
+
+template <class Item>
+py::list describe(const std::vector<Item>& items) {
+  py::list list;
+  for (const Item& item : items) list.append(describe(item));
+  return list;
+}
+
+py::dict describe_check(const CheckReport& report) {
+  return py::dict(
+      "size"_a = report.size, "tolerance"_a = report.tolerance, "vertices"_a = report.vertices,
+      "findings"_a = describe(report.findings), "notes"_a = describe(report.notes),
+      "narrowest_type"_a = static_cast<int>(report.narrowest_type),
+      "narrower_error"_a = report.narrower_error, "bake_residual"_a = report.bake_residual);
+}
+
+py::dict describe(const Baked& baked) {
+  py::list splits;
+  for (const Split& split : baked.splits) {
+    splits.append(py::make_tuple(split.node, split.frame, text(split.frame_name)));
+  }
+  return py::dict("glb"_a = py::bytes(baked.glb), "splits"_a = splits,
+                  "tracks_written"_a = baked.tracks_written, "keys_written"_a = baked.keys_written,
+                  "size"_a = baked.size, "vertices"_a = baked.vertices,
+                  "joint_distance"_a = baked.joint_distance,
+                  "vertex_distance"_a = baked.vertex_distance, "axis_error"_a = baked.axis_error,
+                  "within_tolerance"_a = baked.within_tolerance, "lost_shear"_a = baked.lost_shear,
+                  "warnings"_a = texts(baked.warnings));
+}
+
+py::list bake_all(const std::vector<Asset>& assets, bool for_classic, double tolerance) {
+  std::vector<Result<Baked>> results;
+  {
+    const py::gil_scoped_release released;
+    results = bake(assets, {for_classic ? BakeTarget::classic : BakeTarget::any, tolerance});
+  }
+  py::list list;
+  for (Result<Baked>& result : results) list.append(describe(unwrap(std::move(result))));
+  return list;
+}
+
+void save(const std::filesystem::path& path, std::string_view bytes) {
+  unwrap(detail::catch_refusal(path, [&] {
+    detail::write_file(path, bytes);
+    return true;
+  }));
+}
+
+}  // namespace
+
+void bind_assets(py::module_& module) {
+  py::class_<Asset>(module, "Asset")
+      .def_readonly("format", &Asset::format)
+      .def("skeleton", [](const Asset& asset) { return asset.skeleton; })
+      .def("clip", [](const Asset& asset, std::size_t index) { return asset.clips.at(index); })
+      .def("clips", &describe_clips)
+      .def("warnings", [](const Asset& asset) { return texts(asset.warnings); });
+  module.def(
+      "load",
+      [](const std::filesystem::path& path, std::optional<ScaleRule> rule, bool outside) {
+        return unwrap(load(path, {.rule = rule, .allow_outside_files = outside}));
+      },
+      WithoutGil());
+
+  py::class_<CheckReport>(module, "CheckReport").def("describe", &describe_check);
+  module.def(
+      "check",
+      [](const Asset& asset, double tolerance) {
+        return unwrap(check(asset, {.tolerance = tolerance}));
+      },
+      WithoutGil());
+
+  module.def("bake", &bake_all);
+  module.def("write_file", &save, WithoutGil());
+}
+
+}  // namespace rigor::python

@@ -1,0 +1,101 @@
+"""glTF and FBX files, and their poses."""
+
+from __future__ import annotations
+
+import operator
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Union
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arrays import Floats, shaped
+from ._skeleton import Skeleton, native_rule
+from ._transforms import Rule
+from ._types import VQV, Affine
+
+FilePath = Union[str, "os.PathLike[str]"]
+
+
+@dataclass(frozen=True)
+class Clip:
+    """An animation's name, and the span that its file says to play, in the file's own seconds."""
+
+    name: str
+    start: float
+    end: float
+
+
+class Asset:
+    """The transforms of one file, in its own axes, units and order. `rigor.load` makes one.
+
+    `warnings` says what was mended, approximated or left out.
+    """
+
+    def __init__(self, path: Path, native: _native.Asset) -> None:
+        self._native = native
+        self.path = path
+        self.format: str = native.format
+        self.skeleton = Skeleton._wrap(native.skeleton())
+        self.clips = tuple(Clip(*clip) for clip in native.clips())
+        self.warnings = tuple(native.warnings())
+
+    def __repr__(self) -> str:
+        return f"<Asset {str(self.path)!r}: {len(self.skeleton)} nodes, {len(self.clips)} clips>"
+
+    def pose(self, times: ArrayLike | None = None, clip: int | str = 0) -> Affine:
+        """World matrices of shape (*times.shape, nodes), in float32. Without times, the rest pose.
+
+        `clip` is an index or a name. It holds its first and last keys outside its own times.
+        """
+        if times is None:
+            return self.skeleton.local_to_world(self._rest(clip))
+        moments, played = self._playing(times, clip)
+        worlds = self.skeleton._native.sample_worlds(played, moments.ravel())
+        return Affine.from_array(worlds).reshape(*moments.shape, len(self.skeleton))
+
+    def local_pose(self, times: ArrayLike | None = None, clip: int | str = 0) -> VQV:
+        """As `pose`, but each node's local transform."""
+        if times is None:
+            return self._rest(clip)
+        moments, played = self._playing(times, clip)
+        local = self.skeleton._native.sample_locals(played, moments.ravel())
+        return VQV.from_array(local).reshape(*moments.shape, len(self.skeleton))
+
+    def _rest(self, clip: int | str) -> VQV:
+        if clip != 0:
+            raise ValueError("a clip needs times; without them the pose is the rest pose")
+        return self.skeleton.rest
+
+    def _playing(self, times: ArrayLike, clip: int | str) -> tuple[Floats, _native.Clip]:
+        moments = shaped(times, "times", (), np.float32)
+        if np.isnan(moments).any():
+            raise ValueError("times must not be NaN")
+        return moments, self._native.clip(self._clip_index(clip))
+
+    def _clip_index(self, clip: int | str) -> int:
+        names = [one.name for one in self.clips]
+        try:
+            if isinstance(clip, str):
+                return names.index(clip)
+            return range(len(names))[operator.index(clip)]
+        except (ValueError, IndexError):
+            raise _native.Error(f"{self.path}: no clip {clip!r}; its clips are {names}") from None
+
+
+def load(path: FilePath, *, rule: Rule | None = None, allow_outside_files: bool = False) -> Asset:
+    """Reads a glTF, GLB or FBX file. `rigor.Error` names the file, the place and the cause.
+
+    `rule` reads every node under that rule instead of the file's own. A file may refer only to
+    files in or below its own folder, unless `allow_outside_files` is set.
+    """
+    file = Path(path)
+    forced = None if rule is None else native_rule(rule)
+    return Asset(file, _native.load(file, forced, allow_outside_files))
+
+
+def loaded(asset: Asset | FilePath) -> Asset:
+    return asset if isinstance(asset, Asset) else load(asset)

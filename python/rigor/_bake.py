@@ -1,0 +1,77 @@
+"""Rewriting a rig so that it plays the same in every engine."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Iterable, Literal, get_args, overload
+
+from . import _native
+from ._arrays import choice
+from ._asset import Asset, FilePath, loaded
+
+Target = Literal["any", "classic"]
+
+
+@dataclass(frozen=True)
+class Split:
+    """A node that became a leaf under a new, unscaled frame."""
+
+    node: int
+    frame: int  #: The new node's index.
+    frame_name: str
+
+
+@dataclass(frozen=True)
+class Baked:
+    """A baked file, and how it compares with its source when it is read back and played."""
+
+    source: Path
+    glb: bytes = field(repr=False)  #: A self-contained GLB file.
+    splits: list[Split]
+    tracks_written: int  #: Replaced or added. The others keep their data.
+    keys_written: int
+    size: float  #: The diagonal of the box around the rest pose, in the output's units.
+    vertices: int  #: How many were measured.
+    joint_distance: float  #: The furthest from the source at any time, in those units.
+    vertex_distance: float
+    axis_error: float  #: The furthest tip of a node's axis, as a share of its longest.
+    within_tolerance: bool
+    lost_shear: bool  #: The source shears by more than the tolerance, and the bake cannot.
+    warnings: list[str]
+
+    def save(self, path: FilePath) -> None:
+        """Writes the GLB file, whole or not at all. It refuses to replace its source."""
+        file = Path(path)
+        if file.exists() and self.source.exists() and file.samefile(self.source):
+            raise _native.Error(f"{file}: that is the source, which is never changed")
+        _native.write_file(file, self.glb)
+
+
+@overload
+def bake(assets: Asset | FilePath, *, target: Target = ...,
+         tolerance: float = ...) -> Baked: ...
+
+
+@overload
+def bake(assets: list[Asset] | list[Path] | list[str], *, target: Target = ...,
+         tolerance: float = ...) -> list[Baked]: ...
+
+
+def bake(assets: Asset | FilePath | Iterable[Asset | FilePath], *, target: Target = "any",
+         tolerance: float = 0.001) -> Baked | list[Baked]:
+    """A glTF file that moves as the asset does under its rules, in any engine.
+
+    target="classic" is for engines that multiply matrices, and keeps shear too. `tolerance` is a
+    share of the model's size. Several assets give a list, in which those with one skeleton get
+    the same frames, so that their clips still play on each other.
+    """
+    if isinstance(assets, (Asset, str, os.PathLike)):
+        return bake([loaded(assets)], target=target, tolerance=tolerance)[0]
+    for_classic = choice(target, "target", get_args(Target)) == "classic"
+    sources = [loaded(asset) for asset in assets]
+    results = _native.bake([source._native for source in sources], for_classic, tolerance)
+    for fields in results:
+        fields["splits"] = [Split(*split) for split in fields["splits"]]
+    return [Baked(source.path.absolute(), **fields) for source, fields in zip(sources, results)]

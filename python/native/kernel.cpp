@@ -12,16 +12,25 @@ struct Axis {
   std::vector<std::ptrdiff_t> strides;  ///< One for each operand.
 };
 
-void require_layout(const py::array& array, const Kind& kind, std::size_t scalar_size,
-                    const py::array& like) {
+/// Whether each element's numbers lie side by side, at an address that its C++ type allows.
+bool holds_elements(const py::array& array, const Kind& kind) {
   const py::ssize_t last = array.ndim() - 1;
-  const bool fits =
-      last >= 0 && array.ndim() == like.ndim() && array.dtype().kind() == 'f' &&
-      std::cmp_equal(array.itemsize(), scalar_size) &&
-      std::cmp_equal(array.shape(last), kind.width) &&
-      (kind.width == 1 || array.size() == 0 || array.strides(last) == array.itemsize()) &&
-      std::equal(like.shape(), like.shape() + last, array.shape());
-  if (!fits) throw py::value_error("an operand is not laid out as an array of " + kind.name);
+  auto offsets = reinterpret_cast<std::uintptr_t>(array.data());
+  for (py::ssize_t i = 0; i < last; ++i) {
+    if (array.shape(i) > 1) offsets |= static_cast<std::uintptr_t>(array.strides(i));
+  }
+  return offsets % kind.alignment == 0 &&
+         (kind.width == 1 || array.strides(last) == array.itemsize());
+}
+
+void require_shape(const py::array& array, const Kind& kind, std::size_t scalar_size,
+                   const py::array& like) {
+  const py::ssize_t last = array.ndim() - 1;
+  const bool fits = last >= 0 && array.ndim() == like.ndim() && array.dtype().kind() == 'f' &&
+                    std::cmp_equal(array.itemsize(), scalar_size) &&
+                    std::cmp_equal(array.shape(last), kind.width) &&
+                    std::equal(like.shape(), like.shape() + last, array.shape());
+  if (!fits) throw py::value_error("an operand is not an array of " + kind.name);
 }
 
 /// The axes of the operands' common shape, innermost first. Neighbours that step as one are merged,
@@ -56,7 +65,11 @@ std::optional<std::size_t> run(const Kernel& kernel, std::vector<py::array> arra
   std::vector<Run> starts;
   for (std::size_t k = 0; k < arrays.size(); ++k) {
     const Kind& kind = k < inputs ? kernel.inputs[k] : kernel.outputs[k - inputs];
-    require_layout(arrays[k], kind, kernel.scalar_size, arrays[0]);
+    require_shape(arrays[k], kind, kernel.scalar_size, arrays[0]);
+    if (arrays[k].size() > 0 && !holds_elements(arrays[k], kind)) {
+      if (k >= inputs) throw py::value_error("an output must be a new array");
+      arrays[k] = arrays[k].attr("copy")();
+    }
     void* data = k < inputs ? const_cast<void*>(arrays[k].data()) : arrays[k].mutable_data();
     starts.push_back({static_cast<std::byte*>(data)});
   }

@@ -1,7 +1,6 @@
 /// A function of `math`, wrapped as a loop over NumPy memory in the manner of a ufunc.
 #pragma once
 
-#include <cstring>
 #include <functional>
 #include <map>
 #include <string>
@@ -16,21 +15,14 @@ struct Run {
   std::byte* first = nullptr;
   std::ptrdiff_t stride = 0;
 
-  [[nodiscard]] std::byte* at(std::size_t i) const {
-    return first + static_cast<std::ptrdiff_t>(i) * stride;
-  }
-
-  /// NumPy does not promise the alignment that the types ask for.
   template <class Element>
-  [[nodiscard]] Element get(std::size_t i) const {
-    Element element;
-    std::memcpy(static_cast<void*>(&element), at(i), sizeof element);
-    return element;
+  [[nodiscard]] Element& at(std::size_t i) const {
+    return *reinterpret_cast<Element*>(first + static_cast<std::ptrdiff_t>(i) * stride);
   }
 
   template <class Element>
   void set(std::size_t i, const Element& element) const {
-    std::memcpy(at(i), &element, sizeof element);
+    at<Element>(i) = element;
   }
 
   /// Python can see a VQ's padding.
@@ -61,6 +53,7 @@ template <class T> inline constexpr const char* kind_name<std::array<T, 16>> = "
 struct Kind {
   std::string name;       ///< Such as "VQS", "Vec3" or "number".
   std::size_t width = 0;  ///< In scalars.
+  std::size_t alignment = 1;
 };
 
 struct Kernel {

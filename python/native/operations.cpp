@@ -43,7 +43,7 @@ Loop scalar_loop(Function function, std::index_sequence<I...> /*inputs*/) {
     std::array<Run, sizeof...(In) + std::tuple_size_v<typename Out::Types>> own;
     std::copy_n(runs, own.size(), own.begin());
     for (std::size_t i = 0; i < count; ++i) {
-      if (!Out::store(function(own[I].template get<In>(i)...), &own[sizeof...(In)], i)) return i;
+      if (!Out::store(function(own[I].template at<In>(i)...), &own[sizeof...(In)], i)) return i;
     }
     return count;
   };
@@ -80,7 +80,7 @@ class Definitions {
 
   template <class... Elements>
   static std::vector<Kind> kinds(std::tuple<Elements...> /*types*/) {
-    return {Kind{kind_name<Elements>, sizeof(Elements) / sizeof(T)}...};
+    return {Kind{kind_name<Elements>, sizeof(Elements) / sizeof(T), alignof(Elements)}...};
   }
 
   /// Defines nothing if `function` does not take these types.

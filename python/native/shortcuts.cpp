@@ -13,13 +13,12 @@ constexpr std::size_t fewest_for_simd = 16;
 
 template <class Element>
 bool is_span(const Run& run) {
-  return run.stride == sizeof(Element) &&
-         reinterpret_cast<std::uintptr_t>(run.first) % alignof(Element) == 0;
+  return run.stride == sizeof(Element);
 }
 
 template <class Element>
 std::span<Element> span_of(const Run& run, std::size_t count) {
-  return {reinterpret_cast<Element*>(run.first), count};
+  return {&run.at<Element>(0), count};
 }
 
 /// Puts `shortcut` in front of a float kernel. It returns false where it does not apply.
@@ -50,7 +49,7 @@ template <class A, class Call>
 void prefer_path(Table& table, const std::string& name, Call call) {
   prefer(table, name + " " + kind_name<A> + " " + kind_name<A> + " number",
          [call](const Run* runs, std::size_t count) {
-           const auto t = runs[2].get<float>(0);
+           const auto t = runs[2].at<float>(0);
            return runs[2].stride == 0 && t >= 0 && t <= 1 &&
                   on_spans<A>(runs, 3, count,
                               [&](auto a, auto b, auto out) { call(a, b, t, out); });
@@ -74,9 +73,8 @@ void prefer_vectors(Table& table, const std::string& name,
         !is_span<Vec3f>(runs[2]))
       return false;
     const auto out = span_of<Vec3f>(runs[2], count);
-    call({reinterpret_cast<const Vec3f*>(runs[0].first), count,
-          static_cast<std::size_t>(runs[0].stride)},
-         to_affine(runs[1].get<A>(0)), out);
+    call({&runs[0].at<Vec3f>(0), count, static_cast<std::size_t>(runs[0].stride)},
+         to_affine(runs[1].at<A>(0)), out);
     return true;
   });
 }

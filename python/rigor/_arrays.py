@@ -71,11 +71,8 @@ def common_shape(*shapes: tuple[int, ...]) -> tuple[int, ...]:
         raise ValueError(f"the shapes {listed} do not broadcast together") from None
 
 
-def _readable(array: Floats, dtype: DTypeLike, shape: tuple[int, ...]) -> Floats:
-    """A view that a kernel can read, or a copy if one element's numbers do not lie side by side."""
+def _stretched(array: Floats, dtype: DTypeLike, shape: tuple[int, ...]) -> Floats:
     array = array.astype(dtype, copy=False)
-    if not array.flags.aligned or (array.shape[-1] > 1 and array.strides[-1] != array.itemsize):
-        array = array.copy(order="C")
     return array if array.shape[:-1] == shape else np.broadcast_to(array, shape + array.shape[-1:])
 
 
@@ -88,7 +85,7 @@ def call(operation: str, *operands: Operand, failure: str = "") -> list[Operand]
         raise TypeError(f"{operation} does not take {', '.join(kinds)}")
 
     shape = common_shape(*(operand.array.shape[:-1] for operand in operands))
-    inputs = [_readable(operand.array, dtype, shape) for operand in operands]
+    inputs = [_stretched(operand.array, dtype, shape) for operand in operands]
     outputs = [Operand(kind, np.empty((*shape, width), dtype)) for kind, width in kernel.outputs]
     failed = kernel.run(inputs + [output.array for output in outputs])
     if failed is not None:

@@ -1,9 +1,10 @@
 """Times rigor against SciPy and NumPy, and prints the table in docs/python.md.
 
 Every contender starts from data that is already in its own form, and must give rigor's numbers.
-A time is the minimum of repeated runs, on one thread.
+A time is the least CPU time of 30 runs.
 """
 
+import time
 import timeit
 from typing import Any, Callable
 
@@ -27,7 +28,8 @@ def best_times(works: dict[str, Work]) -> dict[str, float]:
     best = dict.fromkeys(works, np.inf)
     for _ in range(10):
         for name, work in works.items():
-            best[name] = min(best[name], 1000 * min(timeit.repeat(work, number=1, repeat=3)))
+            runs = timeit.repeat(work, timer=time.process_time, number=1, repeat=3)
+            best[name] = min(best[name], 1000 * min(runs))
     return best
 
 

@@ -9,6 +9,7 @@ foreach(format fbx gltf)
   add_executable(fuzz-${format} ${format}.cpp)
   rigor_configure(fuzz-${format})
   target_link_libraries(fuzz-${format} PRIVATE rigor::io nlohmann_json::nlohmann_json)
+  target_compile_options(fuzz-${format} PRIVATE -O1 -fsanitize=fuzzer)
   target_link_options(fuzz-${format} PRIVATE -fsanitize=fuzzer)
 endforeach()
 

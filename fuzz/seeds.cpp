@@ -63,7 +63,10 @@ void write_seeds(const std::filesystem::path& folder) {
 
   std::filesystem::create_directories(folder / "gltf");
   const rigor::Asset asset = rigor::fbx::read(sample.bytes(), {});
-  write_file(folder / "gltf/sample", gltf::to_glb(gltf::document_of(asset.source->as_gltf(asset))));
+  gltf::Document document = gltf::document_of(asset.source->as_gltf(asset));
+  write_file(folder / "gltf/sample-binary", gltf::to_glb(document));
+  document.json["buffers"][0]["uri"] = gltf::to_data_uri(document.buffers[0]);
+  write_file(folder / "gltf/sample-json", document.json.dump());
   write_file(folder / "gltf/unusual-json", unusual_gltf());
   write_file(folder / "gltf/unusual-binary",
              gltf::to_glb(gltf::parse_document(unusual_gltf(), {})));

@@ -5,6 +5,7 @@
 
 #include "io/fbx/layers.hpp"
 #include "io/fbx/sampling.hpp"
+#include "io/limits.hpp"
 #include "io/refusal.hpp"
 
 namespace rigor::fbx {
@@ -13,8 +14,8 @@ namespace {
 /// Up to here a double holds half a tick.
 constexpr double max_seconds = 24 * 60 * 60;
 
-/// A unit is one key read, or one driver evaluated once. Files that are keyed on every frame spend
-/// about a fifth of a unit for each of their bytes.
+/// A unit is one key read, or one driver evaluated once. A file that is keyed on every frame spends
+/// less than a unit for each of its bytes.
 Budget animation_budget(const Tree& tree) {
   return {16'000'000 + 4 * tree.inflated_size,
           "the animation takes more samples than the limit for a file of this size. Shorten the "
@@ -180,7 +181,8 @@ class StackReader {
 
   /// The knots of all the drivers' curves and weights, each once, between the clip's ends.
   std::vector<double> knots_of(std::span<const Curve* const> curves) {
-    for (const Curve* const curve : curves) budget_.spend(2 * curve->max_knots(span_), stack_);
+    // Each knot will be evaluated four times or more, so too many are refused before they are made.
+    for (const Curve* const curve : curves) budget_.spend(4 * curve->max_knots(span_), stack_);
     std::vector<double> knots{span_.start};
     for (const Curve* const curve : curves) curve->append_knots(span_, knots);
     knots.push_back(span_.stop);
@@ -235,9 +237,12 @@ class StackReader {
 void read_clips(const Scene& scene, Asset& asset, Warnings& warnings) {
   const CurveFormat format(scene.tree());
   Budget budget = animation_budget(scene.tree());
-  for (const Object* const stack : scene.objects_of("AnimationStack")) {
-    // A clip holds something for every node, animated or not.
-    budget.spend(2 * asset.skeleton.size(), *stack);
+  const std::vector<const Object*> stacks = scene.objects_of("AnimationStack");
+  if (std::uint64_t{stacks.size()} * asset.skeleton.size() > detail::max_nodes_times_clips) {
+    throw detail::Refusal("the count of nodes times the count of clips passes the limit of " +
+                          std::to_string(detail::max_nodes_times_clips));
+  }
+  for (const Object* const stack : stacks) {
     ClipInfo info = StackReader(*stack, format, budget, warnings).read();
     asset.clips.push_back(
         detail::or_refuse(Clip::build(asset.skeleton, info.tracks), stack->place()));

@@ -68,13 +68,8 @@ void warn_of_what_is_not_carried(const Scene& scene, Warnings& warnings) {
                        ? "a material that no node uses is not carried"
                        : "objects of kind " + kind_of(object) + " are not carried");
     }
-    if (object.type() != "Model") continue;
-    if (has_user_properties(object))
+    if (object.type() == "Model" && has_user_properties(object)) {
       warnings.add(object.place(), "user properties are not carried");
-    const bool hidden =
-        object.properties.number("Visibility", 1) == 0 || object.properties.integer("Show", 1) == 0;
-    if (hidden && !object.sources_of("Geometry").empty()) {
-      warnings.add(object.place(), "visibility is not carried, so a hidden mesh shows");
     }
   }
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 
 #include "io/refusal.hpp"
 
@@ -144,7 +143,7 @@ void Scene::read_objects() {
 }
 
 void Scene::connect(Warnings& warnings) {
-  std::unordered_map<std::int64_t, Object*> by_id(objects_.size());
+  std::map<std::int64_t, Object*> by_id;
   for (Object& object : objects_) {
     if (!by_id.emplace(object.record->integer(), &object).second) {
       warnings.add(object.place(), "an earlier object has the same id, and takes its connections");

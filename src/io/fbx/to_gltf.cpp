@@ -41,6 +41,27 @@ void keep_duration(ClipInfo& clip, const VQVf& first_rest) {
   held.values.insert(held.values.end(), value.begin(), value.end());
 }
 
+/// Whether a node is switched off, and no clip switches it on.
+bool hides_itself(const Object& model) {
+  const auto animates_visibility = [](const Link& link) {
+    return link.property == "Visibility" && !link.object->sources.empty();
+  };
+  return model.properties.number("Visibility", 1) == 0 &&
+         std::none_of(model.sources.begin(), model.sources.end(), animates_visibility);
+}
+
+/// For each node, whether the artist did not see it.
+std::vector<bool> find_hidden(const Skeleton& skeleton, std::span<const Object* const> models) {
+  std::vector<bool> hidden(models.size());
+  for (const std::uint32_t i : skeleton.depth_first()) {
+    const std::int32_t parent = skeleton.joints()[i].parent;
+    const bool inherits =
+        parent != no_parent && models[i]->properties.integer("Visibility Inheritance", 1) != 0;
+    hidden[i] = hides_itself(*models[i]) || (inherits && hidden[static_cast<std::size_t>(parent)]);
+  }
+  return hidden;
+}
+
 class GltfWriter {
   using Json = detail::gltf::Json;
 
@@ -50,6 +71,7 @@ class GltfWriter {
       : asset_(asset),
         joints_(asset.skeleton.joints()),
         models_(scene.objects_of("Model")),
+        hidden_(find_hidden(asset.skeleton, models_)),
         warnings_(warnings),
         budget_(geometry_budget(scene.tree())),
         space_(scene.settings(), warnings),
@@ -128,6 +150,11 @@ class GltfWriter {
     const auto [entry, is_new] = meshes_.try_emplace({mesh.positions.get(), materials});
     if (is_new) entry->second = write_primitives(model, mesh, materials);
     if (!entry->second) return;
+    if (hidden_[mesh.node]) {
+      return warnings_.add(
+          model.place(),
+          "glTF cannot hide a node, so its hidden mesh is written but not attached to it");
+    }
     node(mesh.node)["mesh"] = *entry->second;
     if (mesh.skin) node(mesh.node)["skin"] = *mesh.skin;
   }
@@ -225,6 +252,7 @@ class GltfWriter {
   const Asset& asset_;
   std::span<const Joint> joints_;
   std::vector<const Object*> models_;
+  std::vector<bool> hidden_;
   Warnings& warnings_;
   Budget budget_;
   SpaceChange space_;

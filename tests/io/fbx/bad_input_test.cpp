@@ -135,6 +135,15 @@ TEST(FbxRefusal, ACurveThatRepeatsOrSpinsWithoutEndIsRefused) {
               HasSubstr("Model \"node\": it turns too many times"));
 }
 
+TEST(FbxRefusal, ManyClipsOfManyNodesAreRefused) {
+  FbxWriter file;
+  for (int i = 0; i < 5800; ++i) {
+    file.object("Model", "");
+    file.object("AnimationStack", "");
+  }
+  EXPECT_THAT(refusal_of(file.bytes()), HasSubstr("nodes times the count of clips"));
+}
+
 TEST(FbxRefusal, KeysMustBeInOrderAndComplete) {
   const auto refusal_with = [](const char* array, const FbxField& replacement) {
     OneNodeFbx one;

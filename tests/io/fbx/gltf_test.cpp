@@ -208,8 +208,21 @@ TEST(FbxToGltf, AClipInWhichNothingMovesKeepsItsPlaceAndLength) {
   EXPECT_EQ(as_gltf(read_fbx(one.file)).clips.at(0).end(), 3);
 }
 
+TEST(FbxToGltf, AHiddenMeshIsKeptButNotDrawnUnlessAClipMayShowIt) {
+  OneNodeFbx one({{"Visibility", 0}});
+  one.file.mesh(one.file.model("child", {}, one.node), {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
+                {{0, 1, 2}});
+  const Converted hidden(one.file);
+  EXPECT_EQ(hidden.json.at("meshes").size(), 1);
+  EXPECT_THAT(hidden.asset.meshes, IsEmpty());
+  EXPECT_THAT(hidden.asset.warnings, ElementsAre(AllOf(HasSubstr("child"), HasSubstr("hidden"))));
+
+  one.animate("Visibility", "Visibility", {{0, 0, key::hold}, {1, 1}});
+  EXPECT_EQ(Converted(one.file).asset.meshes.size(), 1);
+}
+
 TEST(FbxToGltf, WhatIsNotCarriedIsListedOnlyWhenConverting) {
-  SquareFbx square({{"Visibility", 0}});
+  SquareFbx square;
   square.file.layer_element(square.mesh, "Color", "AllSame", {1, 0, 0, 1});
   const auto material = square.file.object("Material", "steel", "", {{"Shininess", 20}});
   square.file.connect(material, square.node);
@@ -217,7 +230,7 @@ TEST(FbxToGltf, WhatIsNotCarriedIsListedOnlyWhenConverting) {
   square.file.connect(square.file.object("NodeAttribute", "", "Camera"), square.file.model("view"));
   EXPECT_THAT(read_fbx(square.file).warnings, IsEmpty());
   EXPECT_THAT(Converted(square.file).asset.warnings,
-              testing::UnorderedElementsAre(HasSubstr("hidden mesh"), HasSubstr("Color layer"),
+              testing::UnorderedElementsAre(HasSubstr("Color layer"),
                                             HasSubstr("\"steel\": inputs other than"),
                                             HasSubstr("texture of NormalMap"),
                                             HasSubstr("\"view\": objects of kind Camera")));

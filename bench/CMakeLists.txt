@@ -17,3 +17,8 @@ target_include_directories(rigor-bench PRIVATE . ${PROJECT_SOURCE_DIR}/tests)
 target_include_directories(rigor-bench SYSTEM PRIVATE ${RIGOR_CGLM_INCLUDE_DIR})
 target_link_libraries(rigor-bench PRIVATE rigor::io CLI11::CLI11 Eigen3::Eigen TBB::tbb
                       fmt::fmt glm::glm nlohmann_json::nlohmann_json)
+
+include(${PROJECT_SOURCE_DIR}/tests/io/fbx/Writer.cmake)
+add_executable(rigor-bench-load fbx_load.cpp)
+rigor_configure(rigor-bench-load)
+target_link_libraries(rigor-bench-load PRIVATE rigor::io rigor_fbx_writer fmt::fmt)

@@ -32,8 +32,8 @@ draw transform-3d transform "scale 1.5,1,1 rotate -50 about x translate 6,3,-2"
 draw classic product "$child" "$parent" --rule classic
 draw softimage product "$child" "$parent" --rule softimage
 draw four-rules product "rotate 40 translate 5,-1" "scale 1.6,-0.9 rotate 15 translate 5.5,-1"
-draw way-back product "rotate 50 about y rotate 35 translate 5,0,0" \
-  "scale 1.5,0.9,1 rotate -25 about x" --back
+draw way-back product "rotate 50 translate 5,-1.5,0" \
+  "scale 1.5,0.9,1 rotate 20 about y rotate -40 about x" --back
 draw table table
 draw inverse inverse
 draw interpolate interpolate

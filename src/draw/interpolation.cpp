@@ -81,17 +81,11 @@ Result<std::string> draw_interpolation(const DrawnTransform& from, const DrawnTr
   const double cell = length(b->translation - a->translation) / (6.2 * sizes);
   const Stage stage{.cell = cell > 1e-100 && cell < 1e100 ? cell : 1,
                     .solid = !is_flat({*a}) || !is_flat({*b})};
-  const auto words = [&](const VQVd& key) {
-    std::string text;
-    for (const Row& row : part_rows(stage, key, 5)) {
-      text += (text.empty() ? "" : "; ") + row.key + ' ' + row.value;
-    }
-    return text;
-  };
-  return to_svg({.description = "Four ways to interpolate between two transforms",
-                 .panels = interpolation_panels(stage, *a, *b, 0.5),
-                 .view = stage.view(),
-                 .footnote = "From " + words(*a) + ". To " + words(*b) + "."});
+  return to_svg(
+      {.description = "Four ways to interpolate between two transforms",
+       .panels = interpolation_panels(stage, *a, *b, 0.5),
+       .view = stage.view(),
+       .footnote = "From " + parts_text(stage, *a) + ". To " + parts_text(stage, *b) + "."});
 }
 
 }  // namespace rigor

@@ -99,8 +99,11 @@ Stage stage_for(const DrawnTransform& stick) {
 }
 
 AxisAngle<double> as_authored(const Quatd& rotation) {
-  if (std::hypot(rotation.x, rotation.y) > 1e-9) return to_axis_angle(rotation);
-  return {{0, 0, 1}, 2 * std::atan2(rotation.z, rotation.w)};
+  const Vec3d v = detail::vector_part(rotation);
+  for (const Vec3d& axis : {Vec3d{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}) {
+    if (length(cross(v, axis)) < 1e-9) return {axis, 2 * std::atan2(dot(v, axis), rotation.w)};
+  }
+  return to_axis_angle(rotation);
 }
 
 void add_space(Sketch& sketch, const Stage& stage, const Affined& space, Weight weight,

@@ -27,7 +27,7 @@ struct Turn {
   Mat3d within;
 };
 
-/// A signed angle about z for a turn in the plane, which keeps 270° apart from −90°.
+/// A signed angle for a turn about x, y or z, which keeps 270° apart from −90°.
 AxisAngle<double> as_authored(const Quatd& rotation);
 
 /// How much of a space is drawn.

@@ -41,9 +41,9 @@ std::string scale_text(const Stage& stage, const Vec3d& scale, int digits) {
 std::string rotation_text(const Quatd& rotation) {
   const auto [axis, angle] = as_authored(rotation);
   if (axis == Vec3d{0, 0, 1}) return angle_text(angle);
-  const std::string about = axis.x > 1 - 1e-12   ? "x"
-                            : axis.y > 1 - 1e-12 ? "y"
-                                                 : vector_text({.solid = true}, axis, 2);
+  const std::string about = axis.x == 1   ? "x"
+                            : axis.y == 1 ? "y"
+                                          : vector_text({.solid = true}, axis, 2);
   return angle_text(angle) + " about " + about;
 }
 
@@ -61,6 +61,14 @@ Rows part_rows(const Stage& stage, const VQVd& parts, int digits) {
   return {{"scale", scale_text(stage, parts.scale, digits)},
           {"rotate", rotation_text(parts.rotation), "turn"},
           {"translate", vector_text(stage, parts.translation, digits)}};
+}
+
+std::string parts_text(const Stage& stage, const VQVd& parts) {
+  std::string text;
+  for (const Row& row : part_rows(stage, parts, 5)) {
+    text += (text.empty() ? "" : "; ") + row.key + ' ' + row.value;
+  }
+  return text;
 }
 
 Rows step_rows(const Stage& stage, const DrawnTransform& transform, int digits) {

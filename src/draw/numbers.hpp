@@ -23,6 +23,9 @@ std::string shape_text(const Stage& stage, const Affined& matrix);
 /// Scale, rotation and translation.
 Rows part_rows(const Stage& stage, const VQVd& parts, int digits = 3);
 
+/// The same on one line, which `parse_transform` can read.
+std::string parts_text(const Stage& stage, const VQVd& parts);
+
 /// The parts, and what comes afterwards.
 Rows step_rows(const Stage& stage, const DrawnTransform& transform, int digits = 3);
 

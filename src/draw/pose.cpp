@@ -190,20 +190,38 @@ Sketch close_up(Sketch sketch, Sketch& whole, const Gap& gap, double radius, con
   return sketch;
 }
 
-std::string pose_caption(const Asset& asset, const DrawPoseOptions& options, ViewAxis axis) {
-  std::string caption = fmt::format(
-      "{}, {}, seen from +{}. Distances are in the file's units.",
-      shorten(detail::to_utf8(asset.path.filename()), 40),
-      options.clip ? clip_name(asset, *options.clip) + " at " + number(options.time, 4) + " s"
-                   : "at rest",
-      "xyz"[static_cast<std::size_t>(axis)]);
+/// Names the ancestor of `node` with the least uniform scale, which is the likely cause.
+std::string stretch_above(const Asset& asset, const Pose& pose, std::size_t node) {
+  const std::span<const Joint> joints = asset.skeleton.joints();
+  std::string words;
+  double most = 1e-3;
+  while (joints[node].parent != no_parent) {
+    node = static_cast<std::size_t>(joints[node].parent);
+    const Vec3d scale = coarse(pose.get(node)).scale;
+    if (is_uniform(scale, most)) continue;
+    most = (std::max({scale.x, scale.y, scale.z}) - std::min({scale.x, scale.y, scale.z})) /
+           detail::max_abs(scale);
+    words = fmt::format(" The scale of {} is {}.", node_name(asset, node),
+                        scale_text({.solid = true}, scale));
+  }
+  return words;
+}
+
+std::string pose_caption(const Asset& asset, const DrawPoseOptions& options, ViewAxis axis,
+                         std::string_view cause) {
+  std::string caption = fmt::format("{}, {}, seen from +{}.{} Distances are in the file's units.",
+                                    shorten(detail::to_utf8(asset.path.filename()), 40),
+                                    options.clip ? "“" + clip_name(asset, *options.clip) + "” at " +
+                                                       number(options.time, 4) + " s"
+                                                 : "at rest",
+                                    "xyz"[static_cast<std::size_t>(axis)], cause);
   if (asset.skeleton.size() <= most_drawn_nodes) return caption;
   return caption + fmt::format(" Of {} nodes, the {} nearest to the difference are drawn.",
                                asset.skeleton.size(), most_drawn_nodes);
 }
 
-Figure pose_figure(const Asset& asset, const DrawPoseOptions& options, const Posed& a,
-                   const Posed& b) {
+Figure pose_figure(const Asset& asset, const DrawPoseOptions& options, const Pose& pose,
+                   const Posed& a, const Posed& b) {
   const Gap joint = widest_gap(a.joints, b.joints);
   const Gap vertex = widest_gap(a.vertices, b.vertices);
   std::vector<std::uint32_t> seeds;
@@ -239,16 +257,19 @@ Figure pose_figure(const Asset& asset, const DrawPoseOptions& options, const Pos
 
   Rows key{{first.title, "solid bones", a.tone}, {second.title, "dashed bones", b.tone}};
   Rows distances;
-  if (joint.size() > 1e-4 * size) {
+  const bool joints_differ = joint.size() > 1e-4 * size;
+  if (joints_differ) {
     distances.push_back(
         {"furthest joint", node_name(asset, joint.index) + ", " + number(joint.size())});
   }
   if (!agree && !a.vertices.empty())
     distances.push_back({"furthest vertex", number(vertex.size())});
 
-  Figure figure{.description = "A rig under the " + first.title + " and " + second.title + " rules",
-                .view = view,
-                .footnote = pose_caption(asset, options, axis)};
+  Figure figure{
+      .description = "A rig under the " + first.title + " and " + second.title + " rules",
+      .view = view,
+      .footnote = pose_caption(asset, options, axis,
+                               joints_differ ? stretch_above(asset, pose, joint.index) : "")};
   if (agree) {
     both.title = "The two rules agree in this pose";
     both.numbers = {key};
@@ -265,8 +286,10 @@ Figure pose_figure(const Asset& asset, const DrawPoseOptions& options, const Pos
       add_names(first.sketch, asset, a, nodes, middle);
       add_names(second.sketch, asset, b, nodes, middle);
     }
-    first.numbers = {{{node_name(asset, joint.index), "at " + place_text(joint.from, size)}}};
-    second.numbers = {{{node_name(asset, joint.index), "at " + place_text(joint.to, size)}}};
+    if (joints_differ) {
+      first.numbers = {{{node_name(asset, joint.index), "at " + place_text(joint.from, size)}}};
+      second.numbers = {{{node_name(asset, joint.index), "at " + place_text(joint.to, size)}}};
+    }
     figure.panels = {first, second, both};
     figure.columns = 3;
     figure.panel_width = 280;
@@ -290,7 +313,7 @@ Result<std::string> draw_pose(const Asset& asset, const DrawPoseOptions& options
   const Posed a = posed_under(asset, pose, options.first, "a");
   const Posed b = posed_under(asset, pose, options.second, "b");
   if (overflows(a) || overflows(b)) return Error{"the pose reaches beyond 1e50, too far to draw"};
-  return to_svg(pose_figure(asset, options, a, b));
+  return to_svg(pose_figure(asset, options, pose, a, b));
 }
 
 }  // namespace rigor

@@ -23,7 +23,7 @@ const MarkStyle& style_of(Mark mark) {
       {"room"},
       {"disc", true},
       {"grid"},
-      {"body", true, 0, 12},
+      {"body", true, 0, 20},
       {"wedge", true, 0, 8},
       {"guide", false, 0, 8},
       {"ghost", true, 0, 8},

@@ -57,7 +57,8 @@ Result<std::string> draw_way_back(const DrawnTransform& child, const DrawnTransf
   const Stage stage = stage_for({*local}, {*above});
   Figure figure{.description = "Finding a parent from its child's world transform",
                 .view = stage.view(),
-                .footnote = stage.footnote()};
+                .footnote = "Child: " + parts_text(stage, *local) +
+                            ". Parent: " + parts_text(stage, *above) + ". " + stage.footnote()};
   const auto add = [&](std::string title, std::string note, const Affined& found) {
     figure.panels.push_back(way_back_panel(stage, to_affine(world), to_affine(*above), found));
     figure.panels.back().title = std::move(title);

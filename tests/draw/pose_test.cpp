@@ -15,6 +15,7 @@ TEST(PosePicture, OverlaysTheTwoRulesAndMeasuresTheGap) {
   EXPECT_THAT((classic.at(2)[0] - shoulder) / unit, IsNear(Vec3d{2, 1}, 0.002));
   EXPECT_THAT((softimage.at(2)[0] - shoulder) / unit, IsNear(Vec3d{2, 2}, 0.002));
   EXPECT_THAT(picture.texts(2), testing::IsSupersetOf({"1 apart", "wrist, 1"}));
+  EXPECT_EQ(picture.count("//text[contains(., 'The scale of shoulder is 2, 1, 1.')]"), 1);
 }
 
 TEST(PosePicture, EnlargesASmallGapAndSaysWhenThereIsNone) {

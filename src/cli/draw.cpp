@@ -29,8 +29,8 @@ std::vector<std::string> transform_texts(const DrawArguments& arguments) {
 
 Result<std::string> draw_file(const DrawArguments& arguments) {
   const Asset asset = load_or_fail(arguments.file, arguments.load);
-  DrawPoseOptions options{.first = parse_scale_rule(arguments.rules.at(0)).value(),
-                          .second = parse_scale_rule(arguments.rules.at(1)).value()};
+  DrawPoseOptions options{.first = parse_scale_rule(arguments.rules.at(0)),
+                          .second = parse_scale_rule(arguments.rules.at(1))};
   if (arguments.clip || arguments.time) {
     options.clip = find_clip(asset, arguments.clip.value_or("0"));
     options.time = arguments.time.value_or(asset.clip_info[*options.clip].start);

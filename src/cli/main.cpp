@@ -127,14 +127,13 @@ translate X,Y|X,Y,Z; matrix, with 6 or 12 numbers; identity.)");
     }
     return added;
   };
-  const CLI::IsMember is_rule({"classic", "softimage", "aligned", "compensate"});
 
   add_subject(Subject::transform, "transform", "One transform", "The transform");
   const auto [product, pair] = add_subject(Subject::product, "product", "A child under a parent",
                                            "The child, then the parent");
   product.add_option("--rule", pair.rule, "One rule, step by step, instead of all four")
       ->type_name("RULE")
-      ->check(is_rule);
+      ->check(CLI::IsMember({"classic", "softimage", "aligned", "compensate"}));
   product.add_flag("--back", pair.back, "The way from the product back to the parent");
   add_subject(Subject::table, "table", "The multiplication table");
   add_subject(Subject::inverse, "inverse", "Transforms beside their inverses",
@@ -154,7 +153,7 @@ translate X,Y|X,Y,Z; matrix, with 6 or 12 numbers; identity.)");
       ->delimiter(',')
       ->expected(2)
       ->allow_extra_args(false)
-      ->check(is_rule);
+      ->check(CLI::IsMember({"classic", "softimage", "aligned", "compensate", "authored"}));
   pose.add_option("--view", rig.view, "The axis that points at the reader")
       ->type_name("AXIS")
       ->check(CLI::IsMember({"x", "y", "z"}));

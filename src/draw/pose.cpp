@@ -37,22 +37,23 @@ VQVd coarse(const VQVf& local) {
 
 /// A rig in the world under one rule.
 struct Posed {
-  ScaleRule rule;
+  std::optional<ScaleRule> rule;
   std::string tone;
   std::vector<Affined> world;
   Polyline joints;
   Polyline vertices;
 };
 
-Posed posed_under(const Asset& asset, const Pose& pose, ScaleRule rule, std::string tone) {
+Posed posed_under(const Asset& asset, const Pose& pose, std::optional<ScaleRule> rule,
+                  std::string tone) {
   const std::span<const Joint> joints = asset.skeleton.joints();
   std::vector<WorldStated> states(joints.size());
   for (const std::uint32_t node : asset.skeleton.depth_first()) {
     const Joint& joint = joints[node];
     const WorldStated parent =
         joint.parent == no_parent ? WorldStated{} : states[static_cast<std::size_t>(joint.parent)];
-    states[node] =
-        world_from_local(coarse(pose.get(node)), parent, rule, cast<double>(joint.shear));
+    states[node] = world_from_local(coarse(pose.get(node)), parent, rule.value_or(joint.rule),
+                                    cast<double>(joint.shear));
   }
   Posed posed{rule, std::move(tone)};
   for (const WorldStated& state : states) {
@@ -121,10 +122,10 @@ ViewAxis clearest_axis(const Polyline& points, const Gap& gap) {
 }
 
 /// The bones, and around each the outline of the vertices that it moves.
-Sketch rig_sketch(const Asset& asset, const Posed& posed, std::span<const std::uint32_t> nodes,
+Sketch rig_sketch(const Asset& asset, const Posed& posed, const Selection& selection,
                   const Mat3d& view) {
   std::map<std::uint32_t, Polyline> flesh;
-  for (const std::uint32_t node : nodes) flesh[node] = {};
+  for (const std::uint32_t node : selection.nodes) flesh[node] = {};
   std::size_t vertex = 0;
   for_each_vertex(asset, [&](std::span<const Pull> pulls) {
     for (const Pull& pull : pulls) {
@@ -141,8 +142,9 @@ Sketch rig_sketch(const Asset& asset, const Posed& posed, std::span<const std::u
   for (const auto& [node, points] : flesh) {
     body.lines.push_back(outline(points, view));
     dots.lines.push_back({posed.joints[node]});
-    const auto parent = static_cast<std::uint32_t>(asset.skeleton.joints()[node].parent);
-    if (flesh.contains(parent)) bones.lines.push_back({posed.joints[parent], posed.joints[node]});
+  }
+  for (const auto& [from, to] : selection.bones) {
+    bones.lines.push_back({posed.joints[selection.nodes[from]], posed.joints[selection.nodes[to]]});
   }
   return {.shapes = {body, bones, dots}};
 }
@@ -158,11 +160,12 @@ std::string place_text(const Vec3d& place, double size) {
   return vector_text({.solid = true}, without_noise(place, 1e8 * size));
 }
 
-const char* who_follows(ScaleRule rule) {
+const char* who_follows(std::optional<ScaleRule> rule) {
+  if (!rule) return "Each node under the file's own rule.";
   constexpr std::array followers{
       "glTF, and engines that multiply matrices.", "Softimage, and engines that multiply VQVs.",
       "Blender's Aligned scale inheritance.", "Maya's segment scale compensate."};
-  return followers[static_cast<std::size_t>(rule)];
+  return followers[static_cast<std::size_t>(*rule)];
 }
 
 Sketch overlaid(Sketch sketch, const Sketch& over, const Gap& gap, const Vec3d& middle) {
@@ -209,15 +212,12 @@ std::string stretch_above(const Asset& asset, const Pose& pose, std::size_t node
 
 std::string pose_caption(const Asset& asset, const DrawPoseOptions& options, ViewAxis axis,
                          std::string_view cause) {
-  std::string caption = fmt::format("{}, {}, seen from +{}.{} Distances are in the file's units.",
-                                    shorten(detail::to_utf8(asset.path.filename()), 40),
-                                    options.clip ? "“" + clip_name(asset, *options.clip) + "” at " +
-                                                       number(options.time, 4) + " s"
-                                                 : "at rest",
-                                    "xyz"[static_cast<std::size_t>(axis)], cause);
-  if (asset.skeleton.size() <= most_drawn_nodes) return caption;
-  return caption + fmt::format(" Of {} nodes, the {} nearest to the difference are drawn.",
-                               asset.skeleton.size(), most_drawn_nodes);
+  return fmt::format("{}, {}, seen from +{}.{} Distances are in the file's units.",
+                     shorten(detail::to_utf8(asset.path.filename()), 40),
+                     options.clip ? "“" + clip_name(asset, *options.clip) + "” at " +
+                                        number(options.time, 4) + " s"
+                                  : "at rest",
+                     "xyz"[static_cast<std::size_t>(axis)], cause);
 }
 
 Figure pose_figure(const Asset& asset, const DrawPoseOptions& options, const Pose& pose,
@@ -226,7 +226,8 @@ Figure pose_figure(const Asset& asset, const DrawPoseOptions& options, const Pos
   const Gap vertex = widest_gap(a.vertices, b.vertices);
   std::vector<std::uint32_t> seeds;
   if (joint.size() > 0) seeds.push_back(static_cast<std::uint32_t>(joint.index));
-  const std::vector<std::uint32_t> nodes = neighbourhood(asset, seeds, most_drawn_nodes);
+  const Selection selection = select_nodes(asset, seeds, most_drawn_nodes);
+  const std::vector<std::uint32_t>& nodes = selection.nodes;
   Polyline points = a.vertices;
   for (const std::uint32_t node : nodes) points.push_back(a.joints[node]);
   const Box front = extent(points, {});
@@ -241,9 +242,9 @@ Figure pose_figure(const Asset& asset, const DrawPoseOptions& options, const Pos
   const Mat3d view = view_along(axis);
 
   const auto alone = [&](const Posed& posed) {
-    return Panel{.title = std::string(to_string(posed.rule)),
+    return Panel{.title = std::string(posed.rule ? to_string(*posed.rule) : "authored"),
                  .note = who_follows(posed.rule),
-                 .sketch = rig_sketch(asset, posed, nodes, view),
+                 .sketch = rig_sketch(asset, posed, selection, view),
                  .aligned = true,
                  .tone = posed.tone};
   };
@@ -270,6 +271,9 @@ Figure pose_figure(const Asset& asset, const DrawPoseOptions& options, const Pos
       .view = view,
       .footnote = pose_caption(asset, options, axis,
                                joints_differ ? stretch_above(asset, pose, joint.index) : "")};
+  if (selection.thinned)
+    figure.footnote +=
+        fmt::format(" Of {} nodes, {} are drawn.", asset.skeleton.size(), nodes.size());
   if (agree) {
     both.title = "The two rules agree in this pose";
     both.numbers = {key};

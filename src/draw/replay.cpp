@@ -51,19 +51,6 @@ std::vector<Marker> box_corners(const Asset& asset, std::span<const std::uint32_
   return corners;
 }
 
-/// Pairs of indices into `nodes`.
-std::vector<std::size_t> bone_pairs(const Skeleton& skeleton,
-                                    std::span<const std::uint32_t> nodes) {
-  std::unordered_map<std::int64_t, std::size_t> place;
-  for (std::size_t i = 0; i < nodes.size(); ++i) place[nodes[i]] = i;
-  std::vector<std::size_t> pairs;
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    const auto parent = place.find(skeleton.joints()[nodes[i]].parent);
-    if (parent != place.end()) pairs.insert(pairs.end(), {parent->second, i});
-  }
-  return pairs;
-}
-
 /// Evenly spaced through the clip, with the nearest moved to the finding's own time.
 std::vector<float> replay_times(const ErrorCurve* curve, float worst, std::size_t count) {
   if (curve == nullptr || curve->times.front() == curve->times.back()) return {worst};
@@ -134,7 +121,10 @@ std::vector<std::string> frames_json(const Asset& asset, const Finding& finding,
 
 std::string replay_json(const Asset& asset, const CheckReport& report, const Finding& finding) {
   const std::array seeds{finding.node, finding.turned, finding.scaled};
-  const std::vector<std::uint32_t> nodes = neighbourhood(asset, seeds, most_replayed_nodes);
+  const Selection selection = select_nodes(asset, seeds, most_replayed_nodes);
+  const std::vector<std::uint32_t>& nodes = selection.nodes;
+  std::vector<std::size_t> bones;
+  for (const auto& bone : selection.bones) bones.insert(bones.end(), bone.begin(), bone.end());
   std::vector<Marker> markers;
   std::vector<std::string> names;
   for (const std::uint32_t node : nodes) {
@@ -159,16 +149,14 @@ std::string replay_json(const Asset& asset, const CheckReport& report, const Fin
           : curve_json(curve->times,
                        finding.engine == ScaleRule::classic ? curve->classic : curve->softimage);
   const std::string left_out =
-      nodes.size() < most_replayed_nodes
-          ? ""
-          : fmt::format("the nearest {} of {} nodes", nodes.size(), asset.skeleton.size());
+      selection.thinned ? fmt::format("{} of its {} nodes", nodes.size(), asset.skeleton.size())
+                        : "";
   const std::array words{clip ? clip_name(asset, *clip) : "rest pose",
                          std::string(to_string(finding.engine)), left_out};
   return fmt::format(
       R"({{"words":{},"names":{},"joints":{},"bones":[{}],"gap":{:.4g},"tolerance":{},"curve":{},)"
       R"("worst":{},"frames":[{}]}})",
-      json_strings(words), json_strings(names), nodes.size(),
-      fmt::join(bone_pairs(asset.skeleton, nodes), ","),
+      json_strings(words), json_strings(names), nodes.size(), fmt::join(bones, ","),
       std::min(finding.share * report.size / step, 1e9), std::min(report.tolerance, 1e30), shares,
       worst, fmt::join(frames_json(asset, finding, markers, times, step), ","));
 }

@@ -6,7 +6,7 @@
 namespace rigor::draw {
 
 /// The finding's clip, as authored and in the engine, as JSON for web/report.js. It is at most
-/// about 400 kB: a large rig loses the nodes furthest from the finding, and some frames.
+/// about 400 kB: a large rig loses some nodes and some frames.
 std::string replay_json(const Asset& asset, const CheckReport& report, const Finding& finding);
 
 }  // namespace rigor::draw

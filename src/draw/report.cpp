@@ -30,7 +30,7 @@ struct Entry {
 namespace {
 
 constexpr std::size_t most_findings = 40;
-constexpr std::size_t most_replays = 12;
+
 constexpr std::size_t entry_replay_bytes = 600'000;
 constexpr std::size_t page_replay_bytes = 5'000'000;
 constexpr std::size_t page_text_bytes = 2'000'000;
@@ -147,7 +147,7 @@ std::string differing_html(const Entry& entry, std::size_t replays) {
 std::vector<std::size_t> share_replays(std::span<const Entry* const> entries) {
   std::vector<std::size_t> counts(entries.size());
   std::size_t room = page_replay_bytes;
-  for (std::size_t round = 0; round < most_replays; ++round) {
+  for (std::size_t round = 0; round < most_findings; ++round) {
     for (std::size_t i = 0; i < entries.size(); ++i) {
       const std::vector<std::string>& replays = entries[i]->replays;
       if (counts[i] < round || round >= replays.size() || replays[round].size() > room) continue;
@@ -202,7 +202,7 @@ ReportEntry::ReportEntry(const Asset& asset, const CheckReport& report, std::str
   for (const Finding& finding : report.findings) {
     if (entry.findings.size() == most_findings) break;
     entry.findings.push_back(finding_html(asset, report, finding));
-    if (entry.replays.size() == most_replays || bytes > entry_replay_bytes) continue;
+    if (bytes > entry_replay_bytes) continue;
     bytes += entry.replays.emplace_back(replay_json(asset, report, finding)).size();
   }
   entry_ = std::make_shared<const Entry>(std::move(entry));

@@ -1,5 +1,7 @@
 #include "draw/rig.hpp"
 
+#include <algorithm>
+
 #include "draw/text.hpp"
 
 namespace rigor::draw {
@@ -25,18 +27,8 @@ void gather_pulls(const Asset& asset, const Mesh& mesh, std::size_t vertex,
   }
 }
 
-}  // namespace
-
-std::string node_name(const Asset& asset, std::size_t node) {
-  return name_or_index(asset.skeleton.joints()[node].name, "node", node);
-}
-
-std::string clip_name(const Asset& asset, std::size_t clip) {
-  return name_or_index(asset.clip_info[clip].name, "clip", clip);
-}
-
-std::vector<std::uint32_t> neighbourhood(const Asset& asset, std::span<const std::uint32_t> seeds,
-                                         std::size_t most) {
+/// Breadth first, along bones in either direction, and then through the other trees.
+std::vector<std::uint32_t> outwards_from(const Asset& asset, std::span<const std::uint32_t> seeds) {
   const std::span<const Joint> joints = asset.skeleton.joints();
   std::vector<std::vector<std::uint32_t>> neighbours(joints.size());
   for (std::uint32_t node = 0; node < joints.size(); ++node) {
@@ -57,7 +49,7 @@ std::vector<std::uint32_t> neighbourhood(const Asset& asset, std::span<const std
   std::vector<std::uint32_t> found;
   std::vector<bool> seen(joints.size());
   const auto reach = [&](std::uint32_t node) {
-    if (seen[node] || found.size() == most) return;
+    if (seen[node]) return;
     seen[node] = true;
     found.push_back(node);
   };
@@ -73,6 +65,39 @@ std::vector<std::uint32_t> neighbourhood(const Asset& asset, std::span<const std
     if (asset.meshes.empty() || holds_vertices[other] || !neighbours[other].empty()) reach(other);
   }
   return found;
+}
+
+}  // namespace
+
+std::string node_name(const Asset& asset, std::size_t node) {
+  return name_or_index(asset.skeleton.joints()[node].name, "node", node);
+}
+
+std::string clip_name(const Asset& asset, std::size_t clip) {
+  return name_or_index(asset.clip_info[clip].name, "clip", clip);
+}
+
+Selection select_nodes(const Asset& asset, std::span<const std::uint32_t> seeds, std::size_t most) {
+  const std::vector<std::uint32_t> all = outwards_from(asset, seeds);
+  Selection selection{.thinned = all.size() > most};
+  const std::size_t near = selection.thinned ? most / 2 : all.size();
+  for (std::size_t i = 0; i < std::min(all.size(), most); ++i) {
+    const std::size_t rank =
+        i < near ? i : near + (i - near + 1) * (all.size() - near) / (most - near) - 1;
+    selection.nodes.push_back(all[rank]);
+  }
+
+  // For each node, the place of itself or else of its nearest selected ancestor.
+  std::vector<std::optional<std::size_t>> place(asset.skeleton.size());
+  for (std::size_t i = 0; i < selection.nodes.size(); ++i) place[selection.nodes[i]] = i;
+  for (const std::uint32_t node : asset.skeleton.depth_first()) {
+    const std::int32_t parent = asset.skeleton.joints()[node].parent;
+    if (parent == no_parent) continue;
+    const std::optional<std::size_t> above = place[static_cast<std::size_t>(parent)];
+    if (above && place[node]) selection.bones.push_back({*above, *place[node]});
+    if (!place[node]) place[node] = above;
+  }
+  return selection;
 }
 
 void for_each_vertex(const Asset& asset, const std::function<void(std::span<const Pull>)>& visit) {

@@ -11,11 +11,18 @@ namespace rigor::draw {
 std::string node_name(const Asset& asset, std::size_t node);
 std::string clip_name(const Asset& asset, std::size_t clip);
 
-/// Up to `most` nodes: `seeds`, then those fewest bones away from them, then other trees. A lone
-/// node that holds no vertex, such as a light, is left out: it would only crowd the rig out of
+/// As much of a skeleton as is worth drawing.
+struct Selection {
+  std::vector<std::uint32_t> nodes;  ///< The seeds first, then outwards from them.
+  /// Places in `nodes`: a node's nearest selected ancestor, and the node.
+  std::vector<std::array<std::size_t, 2>> bones;
+  bool thinned = false;
+};
+
+/// Of a rig with more than `most` nodes, those near the seeds and an even spread of the rest. A
+/// lone node that holds no vertex, such as a light, is left out: it would only crowd the rig out of
 /// view.
-std::vector<std::uint32_t> neighbourhood(const Asset& asset, std::span<const std::uint32_t> seeds,
-                                         std::size_t most);
+Selection select_nodes(const Asset& asset, std::span<const std::uint32_t> seeds, std::size_t most);
 
 /// One node's hold on a vertex.
 struct Pull {

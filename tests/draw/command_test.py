@@ -25,7 +25,7 @@ class Command(Workshop):
             (["interpolate"], "ScLERP"),
             (["interpolate", "identity", "translate 0,9"], "0, 4.5"),
             (["pose", "arm.glb"], "The two rules agree in this pose"),
-            (["pose", "--rules", "compensate,aligned", "arm.glb", "--time", "1"], "compensate"),
+            (["pose", "--rules", "compensate,authored", "arm.glb", "--time", "1"], "compensate"),
         ]:
             with self.subTest(arguments):
                 self.assertIn(word, self.words(*arguments))

@@ -62,7 +62,7 @@ TEST(Report, StaysBoundedForLargeRigsAndManyFilesAndSaysWhatItLeftOut) {
   asset.clip_info = {{"grow", 0, 1}};
   const std::string page = draw_report(std::vector(10'000, checked(asset)));
   EXPECT_LT(page.size(), 8'000'000);
-  for (const char* text : {"10000 files will differ", "the nearest 200 of 600 nodes",
+  for (const char* text : {"10000 files will differ", "200 of its 600 nodes",
                            "no room for this rig", " more files."}) {
     EXPECT_GT(occurrences(page, text), 0) << text;
   }

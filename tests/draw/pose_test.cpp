@@ -31,6 +31,14 @@ TEST(PosePicture, EnlargesASmallGapAndSaysWhenThereIsNone) {
   EXPECT_EQ(none.texts(0).at(0), "The two rules agree in this pose");
 }
 
+TEST(PosePicture, CanShowTheAssetsOwnRules) {
+  Asset asset = stretched_arm({"shoulder", "elbow", "wrist"}, 3);
+  asset.skeleton = asset.skeleton.with_rule(ScaleRule::softimage);
+  const Picture picture(draw_pose(asset, {.first = std::nullopt, .second = ScaleRule::classic}));
+  EXPECT_THAT(picture.texts(0), testing::IsSupersetOf({"authored", "at 3, 3, 0"}));
+  EXPECT_THAT(picture.texts(1), testing::IsSupersetOf({"classic", "at 3, 1, 0"}));
+}
+
 TEST(PosePicture, PlaysTheClipAndLooksAlongTheGivenAxis) {
   Asset asset = stretched_arm({"shoulder", "elbow", "wrist"});
   const std::array tracks{Track{0, Part::scale, Interpolation::linear, {0, 1}, {1, 1, 1, 5, 1, 1}}};
@@ -67,7 +75,9 @@ TEST(PosePicture, NamesStayText) {
 
 TEST(PosePicture, DrawsABoundedPartOfALongChain) {
   const Result<std::string> svg = draw_pose(stretched_arm(std::vector<std::string>(5000)));
-  EXPECT_EQ(Picture(svg).marks(0, "dot").size(), 1000);
+  const Picture picture(svg);
+  EXPECT_EQ(picture.marks(0, "dot").size(), 1000);
+  EXPECT_EQ(picture.marks(0, "bone").at(0).size(), 2 * 999);
   EXPECT_THAT(*svg, testing::HasSubstr("Of 5000 nodes"));
 }
 

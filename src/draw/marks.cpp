@@ -8,7 +8,7 @@ namespace rigor::draw {
 namespace {
 
 /// The radius of a disc, and the length of an axis, in cells.
-constexpr double reach = 2;
+constexpr double disc_radius = 2;
 
 constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
 
@@ -26,8 +26,8 @@ std::size_t axis_count(const Stage& stage) { return stage.solid ? 3 : 2; }
 Shape grid(const Stage& stage, const Affined& space, const std::string& tone) {
   Shape shape{Mark::grid, tone};
   for (const double at : {-2, -1, 0, 1, 2}) {
-    shape.lines.push_back(in_space(stage, space, {{at, -reach}, {at, reach}}));
-    shape.lines.push_back(in_space(stage, space, {{-reach, at}, {reach, at}}));
+    shape.lines.push_back(in_space(stage, space, {{at, -disc_radius}, {at, disc_radius}}));
+    shape.lines.push_back(in_space(stage, space, {{-disc_radius, at}, {disc_radius, at}}));
   }
   return shape;
 }
@@ -35,7 +35,7 @@ Shape grid(const Stage& stage, const Affined& space, const std::string& tone) {
 /// Four Béziers, since an affine map of their control points is the same map of the curve.
 Polyline disc(const Stage& stage, const Affined& space) {
   constexpr double handle = 4 * (std::numbers::sqrt2 - 1) / 3;
-  Vec3d from{reach, 0};
+  Vec3d from{disc_radius, 0};
   Polyline points{from};
   for (int quarter = 0; quarter < 4; ++quarter) {
     const Vec3d to = cross(Vec3d{0, 0, 1}, from);
@@ -90,7 +90,7 @@ bool is_flat(const DrawnTransform& transform) {
 
 Stage stage_for(const DrawnTransform& stick) {
   const Affined end = to_affine(stick);
-  const double radii = reach * (plane_size(stick.afterwards) + plane_size(end));
+  const double radii = disc_radius * (plane_size(stick.afterwards) + plane_size(end));
   Stage stage{.solid = !is_flat(stick)};
   const Point seen = project(end.origin, stage.view());
   const double fitting = std::max(std::hypot(seen.x, seen.y), length(end.origin) / 3) / radii;
@@ -117,7 +117,7 @@ void add_space(Sketch& sketch, const Stage& stage, const Affined& space, Weight 
   for (std::size_t axis = 0; axis < axis_count(stage); ++axis) {
     const std::string colour = weight == Weight::hint ? "quiet" : axis_names[axis];
     sketch.add(bold ? Mark::axis : Mark::far_axis, colour + ' ' + tone,
-               axis_line(stage, space, axis, reach));
+               axis_line(stage, space, axis, disc_radius));
   }
   if (bold) sketch.add(Mark::letter, role, letter(stage, space));
   sketch.add(Mark::dot, role, {space.origin});
@@ -126,7 +126,7 @@ void add_space(Sketch& sketch, const Stage& stage, const Affined& space, Weight 
 void add_axis_names(Sketch& sketch, const Stage& stage, const Affined& space,
                     const std::string& role) {
   for (std::size_t axis = 0; axis < axis_count(stage); ++axis) {
-    const Polyline line = axis_line(stage, space, axis, reach);
+    const Polyline line = axis_line(stage, space, axis, disc_radius);
     sketch.labels.push_back({.text = axis_names[axis],
                              .tone = axis_names[axis] + (' ' + role),
                              .at = line.back(),
@@ -146,7 +146,7 @@ void add_angle(Sketch& sketch, const Stage& stage, const Affined& space, const T
   const auto scale = [&](std::size_t axis) {
     return length(axes(space)[axis]) / std::max(length(unscaled[axis]), 1e-100);
   };
-  const double radius = 0.85 * reach * stage.cell *
+  const double radius = 0.85 * disc_radius * stage.cell *
                         std::max(std::min(scale(0), scale(1)), std::max(scale(0), scale(1)) / 3);
   const auto rim = [&](double share) {
     const Vec3d turned = transform_vector(start, from_axis_angle(swept.axis, swept.angle * share));

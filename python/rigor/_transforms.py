@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Iterator, Literal, Sequence, TypeVar, cast
+from typing import (TYPE_CHECKING, Any, ClassVar, Generic, Iterator, Literal, NoReturn, Sequence,
+                    TypeVar, cast)
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -120,6 +121,9 @@ class Transforms:
 
     def __setitem__(self: T, index: Any, value: T) -> None:
         self._array[_element_index(index)] = self._require(value, "the value")._array
+
+    def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
+        raise TypeError("transforms are not an ndarray: use `.array` or `.to_matrix(vectors=...)`")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_array, (self._array,)

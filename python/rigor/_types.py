@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+import math
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -14,7 +15,7 @@ from ._transforms import Transforms, in_convention, operand
 if TYPE_CHECKING:
     from scipy.spatial.transform import Rotation
 
-P = TypeVar("P", bound="_Parts")
+P = TypeVar("P", bound="_Rotating")
 
 _NO_TURN = (0, 0, 0, 1)
 _ZERO = (0, 0, 0)
@@ -36,7 +37,31 @@ def _nine(matrices: ArrayLike, name: str, dtype: DTypeLike) -> Floats:
     return array.reshape(*array.shape[:-2], 9)
 
 
-class _Parts(Transforms):
+class _Part:
+    """One part of each transform: a writable view of its numbers from `start` on."""
+
+    def __init__(self, start: int, tail: tuple[int, ...]) -> None:
+        self._columns = slice(start, start + math.prod(tail))
+        self._tail = tail
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, transforms: Transforms | None, owner: type | None = None) -> Floats:
+        if transforms is None:
+            return cast(Floats, self)
+        return transforms.array[..., self._columns].reshape(transforms.shape + self._tail)
+
+    def __set__(self, transforms: Transforms, value: Any) -> None:
+        self.__get__(transforms)[...] = shaped(value, self._name, self._tail, transforms.dtype)
+
+
+class _Rotations(_Part):
+    def __set__(self, transforms: Transforms, value: Any) -> None:
+        super().__set__(transforms, quaternions(value, self._name, transforms.dtype).array)
+
+
+class _Rotating(Transforms):
     """A type that keeps its rotation and its translation apart."""
 
     __slots__ = ()
@@ -45,15 +70,11 @@ class _Parts(Transforms):
         self._array = _join(quaternions(rotation, "rotation", last.dtype).array,
                             vectors(translation, "translation", last.dtype).array, last)
 
-    @property
-    def rotation(self) -> Floats:
-        """A view of the unit quaternions, (..., 4), as x, y, z, w."""
-        return self._array[..., :4]
+    rotation = _Rotations(0, (4,))
+    """A view of the unit quaternions, (..., 4), as x, y, z, w."""
 
-    @property
-    def translation(self) -> Floats:
-        """A view of the translations, (..., 3)."""
-        return self._array[..., 4:7]
+    translation = _Part(4, (3,))
+    """A view of the translations, (..., 3)."""
 
     def scipy_rotation(self) -> Rotation:
         """The rotations alone, as a `scipy.spatial.transform.Rotation`."""
@@ -65,7 +86,7 @@ class _Parts(Transforms):
         return self.from_array(call("normalize", operand(self))[0].array)
 
 
-class VQ(_Parts):
+class VQ(_Rotating):
     """Rigid transforms: a rotation, then a translation.
 
     `rotation` is a SciPy Rotation, or quaternions (..., 4) as x, y, z, w, which are normalised.
@@ -82,7 +103,7 @@ class VQ(_Parts):
         self._build(rotation, translation, np.zeros(1, dtype))
 
 
-class VQS(_Parts):
+class VQS(_Rotating):
     """As VQ, after one `scale` of shape (...), which may be negative."""
 
     __slots__ = ()
@@ -94,13 +115,11 @@ class VQS(_Parts):
         dtype = float_dtype(rotation, translation, scale, dtype=dtype)
         self._build(rotation, translation, numbers(scale, "scale", dtype).array)
 
-    @property
-    def scale(self) -> Floats:
-        """A view of the scales, (...)."""
-        return self._array[..., 7]
+    scale = _Part(7, ())
+    """A view of the scales, (...)."""
 
 
-class VQV(_Parts):
+class VQV(_Rotating):
     """As VQ, after a `scale` for each axis, (..., 3): a transform as artists author it."""
 
     __slots__ = ()
@@ -112,13 +131,11 @@ class VQV(_Parts):
         dtype = float_dtype(rotation, translation, scale, dtype=dtype)
         self._build(rotation, translation, vectors(scale, "scale", dtype).array)
 
-    @property
-    def scale(self) -> Floats:
-        """A view of the scales, (..., 3)."""
-        return self._array[..., 7:]
+    scale = _Part(7, (3,))
+    """A view of the scales, (..., 3)."""
 
 
-class VQM(_Parts):
+class VQM(_Rotating):
     """As VQ, after a `stretch` (..., 3, 3) for row vectors, which holds scale and shear."""
 
     __slots__ = ()
@@ -130,10 +147,8 @@ class VQM(_Parts):
         dtype = float_dtype(rotation, translation, stretch, dtype=dtype)
         self._build(rotation, translation, _nine(stretch, "stretch", dtype))
 
-    @property
-    def stretch(self) -> Floats:
-        """A view of the stretches, (..., 3, 3)."""
-        return self._array[..., 7:].reshape(*self.shape, 3, 3)
+    stretch = _Part(7, (3, 3))
+    """A view of the stretches, (..., 3, 3)."""
 
 
 class Affine(Transforms):
@@ -161,15 +176,11 @@ class Affine(Transforms):
         flat = Operand("4x4", rows.reshape(*rows.shape[:-2], 16))
         return cls.from_array(call("from_matrix", flat, failure=failure)[0].array)
 
-    @property
-    def axes(self) -> Floats:
-        """A view of the axes, (..., 3, 3), one in each row."""
-        return self._array[..., :9].reshape(*self.shape, 3, 3)
+    axes = _Part(0, (3, 3))
+    """A view of the axes, (..., 3, 3), one in each row."""
 
-    @property
-    def origin(self) -> Floats:
-        """A view of the origins, (..., 3)."""
-        return self._array[..., 9:]
+    origin = _Part(9, (3,))
+    """A view of the origins, (..., 3)."""
 
 
 class DualQuat(Transforms):
@@ -189,12 +200,8 @@ class DualQuat(Transforms):
         both = _join(shaped(real, "real", (4,), dtype), shaped(dual, "dual", (4,), dtype))
         self._array = call("normalize", Operand(self._kind, both))[0].array
 
-    @property
-    def real(self) -> Floats:
-        """A view of the rotations, (..., 4)."""
-        return self._array[..., :4]
+    real = _Part(0, (4,))
+    """A view of the rotations, (..., 4)."""
 
-    @property
-    def dual(self) -> Floats:
-        """A view of the dual parts, (..., 4)."""
-        return self._array[..., 4:]
+    dual = _Part(4, (4,))
+    """A view of the dual parts, (..., 4)."""

@@ -78,6 +78,19 @@ def test_parts_and_slices_are_views():
     assert numbers[:, 4].tolist() == [0, 0, 7, 0]
 
 
+def test_parts_can_be_assigned():
+    transforms = rigor.VQS.identity(2)
+    transforms.translation += [1, 2, 3]
+    transforms.rotation = [0, 0, 3, 4]
+    transforms.scale = [5, 6]
+    assert_close(transforms.array, [[0, 0, 0.6, 0.8, 1, 2, 3, scale] for scale in (5, 6)])
+
+
+def test_numpy_is_not_left_to_guess_a_layout():
+    with pytest.raises(TypeError, match="to_matrix"):
+        np.asarray(rigor.Affine.identity(2))
+
+
 @pytest.mark.parametrize("kind", TYPES)
 def test_arrays_reshape_stack_pickle_and_print(kind, dtype):
     a, matrix = random(kind, (6,), dtype)

@@ -39,7 +39,7 @@ auto shared_copy(const std::vector<From>& from, Convert convert) {
 template <class Out, class A, class B, class Apply, class Back>
 Contender one_at_a_time(const char* name, A a, B b, Apply apply, Back back) {
   const auto out = std::make_shared<std::vector<Out>>(Operands::count);
-  const auto run = [=] {
+  const auto run = [=]() __attribute__((flatten)) {
     const auto* const first = a->data();
     const auto* const second = b->data();
     Out* const results = out->data();

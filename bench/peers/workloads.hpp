@@ -43,7 +43,7 @@ void walk(std::span<const std::int32_t> parents, World* world, LocalAt local_at)
 template <class L, class World, class Locals, class Widen, class Back>
 Contender walk_each(const Poses& poses, Locals locals, Widen widen, Back back) {
   const auto world = std::make_shared<std::vector<World>>(locals->size());
-  const auto run = [=, parents = poses.parents] {
+  const auto run = [ =, parents = poses.parents ]() __attribute__((flatten)) {
     for (std::size_t first = 0; first < locals->size(); first += parents.size()) {
       const auto* const local = &(*locals)[first];
       walk<L>(parents, &(*world)[first],
@@ -81,7 +81,8 @@ Contender frame(const Rig& rig, const std::vector<float>& times) {
   const auto inverse_binds = shared_matrices<L>(rig.inverse_binds);
   const auto world = std::make_shared<std::vector<Matrix>>(joints);
   const auto palettes = std::make_shared<std::vector<Matrix>>(times.size() * joints);
-  const auto run = [=, parents = rig.parents, last_segment = rig.key_count() - 2] {
+  const auto run =
+      [ =, parents = rig.parents, last_segment = rig.key_count() - 2 ]() __attribute__((flatten)) {
     Matrix* palette = palettes->data();
     for (const float time : times) {
       const std::size_t key =
@@ -113,7 +114,8 @@ Contender frame(const Rig& rig, const std::vector<float>& times) {
 template <class L>
 Contender points(const SkinnedMesh& mesh) {
   const auto out = std::make_shared<std::vector<Vec3f>>(mesh.positions.size());
-  const auto run = [out, in = mesh.positions, matrix = shared_matrices<L>(mesh.palette)] {
+  const auto run = [ out, in = mesh.positions, matrix = shared_matrices<L>(mesh.palette) ]()
+      __attribute__((flatten)) {
     L::move_points(in, matrix->front(), *out);
   };
   return {L::name, run, [=](std::size_t i) { return Affinef{.origin = (*out)[i]}; }};
@@ -127,8 +129,10 @@ Contender skin(const SkinnedMesh& mesh) {
     return shared_copy(all, [](const Vec3f& v) { return L::from(v); });
   };
   const auto out = std::make_shared<std::vector<Vec>>(2 * count);
-  const auto run = [=, influences = mesh.influences, palette = shared_matrices<L>(mesh.palette),
-                    positions = vectors(mesh.positions), normals = vectors(mesh.normals)] {
+  const auto run = [
+    =, influences = mesh.influences, palette = shared_matrices<L>(mesh.palette),
+    positions = vectors(mesh.positions), normals = vectors(mesh.normals)
+  ]() __attribute__((flatten)) {
     const auto* const entries = palette->data();
     const Vec* const position = positions->data();
     const Vec* const normal = normals->data();

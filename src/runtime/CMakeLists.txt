@@ -6,8 +6,8 @@ set(kernels arrays.cpp crowd.cpp hierarchy.cpp layers.cpp palette.cpp points.cpp
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 rigor_add_layer(runtime ${kernels}
-  clip.cpp key_groups.cpp scene.cpp scene_data.cpp skeleton.cpp skin.cpp workspace.cpp
-  world_to_local.cpp world_type.cpp)
+  clip.cpp key_groups.cpp plans.cpp scene.cpp scene_data.cpp skeleton.cpp skin.cpp
+  workspace.cpp world_to_local.cpp world_type.cpp)
 target_link_libraries(rigor_runtime PUBLIC rigor::math PRIVATE hwy::hwy)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")

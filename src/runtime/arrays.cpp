@@ -25,14 +25,17 @@ HWY_INLINE void apply(Multiply /*operation*/, const Lanes& child, const Lanes& p
 
 HWY_INLINE void apply(Multiply operation, const Parts<V3>& child, const Parts<V3>& parent,
                       Parts<V3>& out) {
-  out = world_of(descend(child, {parent, splat(all(1)), splat(all(0))}, operation.rule));
+  PartsState<V3> state{parent, splat(all(1)), splat(all(0))};
+  descend(child, operation.rule, state);
+  out = world_of(state);
 }
 
 HWY_INLINE void apply(Multiply operation, const Parts<V3>& child, const Parts<V3>& parent,
                       Matrix& out) {
-  const MixedState above{
+  MixedState state{
       {rotation_rows(parent.rotation), parent.translation}, parent.scale, splat(all(1))};
-  out = world_of(descend(child, rotation_rows(child.rotation), above, operation.rule));
+  descend(child, rotation_rows(child.rotation), operation.rule, state);
+  out = world_of(state);
 }
 
 template <class Scale>

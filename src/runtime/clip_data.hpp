@@ -17,6 +17,9 @@ constexpr std::size_t floats_per_key(Part part, Interpolation interpolation) {
   return components(part) * (interpolation == Interpolation::cubic ? 3 : 1);
 }
 
+/// Keys of a rotation that are at most 36° apart take a cheaper slerp.
+inline constexpr double gentle_cosine = 0.951;
+
 /// A run of `ClipData::times`.
 struct Timeline {
   std::uint32_t first;
@@ -33,6 +36,7 @@ struct KeyGroup {
   std::uint32_t block;
   Part part;
   Interpolation interpolation;
+  bool gentle;  ///< No two neighbouring rotations have a dot product under `gentle_cosine`.
   std::uint8_t members;
   std::array<std::int8_t, block_size> member_of_lane;  ///< Increasing, or -1 for no member.
 };

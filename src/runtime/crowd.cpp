@@ -18,35 +18,40 @@ namespace {
 /// How many vectors it takes to cover a block.
 constexpr std::size_t bites = block_size / lanes;
 
-/// Walks one block of characters. `roots` is theirs, or empty.
+/// Walks one block of characters. With `bypass_cache` the results go straight to memory, which
+/// saves reading the lines that they replace.
 template <class State, class Local, class Root, class World>
 HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* local,
-                            std::span<const Root> roots, Block<World>* world, Line* slots) {
+                            const Block<Root>& roots, Block<World>* world, Line* slots,
+                            bool bypass_cache) {
   static_assert(sizeof(State) / sizeof(V) <= floats_per_slot);
   const auto slot = [slots](std::size_t index, std::size_t bite) {
     return reinterpret_cast<float*>(slots + index * floats_per_slot) + bite * lanes;
   };
   State states[bites];
   for (std::size_t bite = 0; bite < bites; ++bite) {
-    above_root(load_array(padded<lanes>(roots, bite * lanes).data()), states[bite]);
+    above_root(load(roots, bite * lanes), states[bite]);
     store_components(states[bite], slot(0, bite));
   }
 
-  for (const DepthStep step : std::span(skeleton.depth_steps)) {
+  for (const Step step : std::span(skeleton.deep.steps)) {
     for (std::size_t bite = 0; bite < bites; ++bite) {
       State& state = states[bite];
-      if (step.restore != DepthStep::no_slot)
-        state = load_components<State>(slot(step.restore, bite));
+      if (step.restore != Step::none) state = load_components<State>(slot(step.restore, bite));
       const LanesOf<Local> parts = load(local[step.joint], bite * lanes);
       if constexpr (std::same_as<World, Affinef>) {
         M3 turn = rotation_rows(parts.rotation);
         if (HWY_UNLIKELY(step.sheared)) turn = mul(all(skeleton.joints[step.joint].shear), turn);
-        state = descend(parts, turn, state, step.rule);
+        descend(parts, turn, step.rule, state);
       } else {
-        state = descend(parts, state, step.rule);
+        descend(parts, step.rule, state);
       }
-      store(world_of(state), world[step.joint], bite * lanes);
-      if (step.save != DepthStep::no_slot) store_components(state, slot(step.save, bite));
+      if (bypass_cache) {
+        stream(world_of(state), world[step.joint], bite * lanes);
+      } else {
+        store(world_of(state), world[step.joint], bite * lanes);
+      }
+      if (step.save != Step::none) store_components(state, slot(step.save, bite));
     }
   }
 }
@@ -114,16 +119,20 @@ void walk_crowd(const Skeleton& skeleton, const Crowd<Local>& local, std::span<c
   const std::size_t joints = skeleton.size();
   assert(local.joint_count() == joints && world.joint_count() == joints);
   assert(world.size() == local.size() && (roots.empty() || roots.size() == local.size()));
-  using Kernel =
-      void(const SkeletonData&, const Block<Local>*, std::span<const Root>, Block<World>*, Line*);
+  using Kernel = void(const SkeletonData&, const Block<Local>*, const Block<Root>&, Block<World>*,
+                      Line*, bool);
   const SkeletonData& data = Access::data(skeleton);
   Kernel* const kernel = std::get<Kernel*>(HWY_DYNAMIC_DISPATCH(walk_kernels)(!data.all_classic));
   Line* const slots = scratch_for(skeleton, workspace).crowd_slots.data();
+  const bool bypass_cache = world.size() * joints * sizeof(World) > cache_bytes;
+  Block<Root> placed;
   for_each_block(range, local.size(), [&](std::size_t first, std::size_t count) {
+    for (std::size_t i = 0; i < count && !roots.empty(); ++i) placed.set(i, roots[first + i]);
     const std::size_t start = first / block_size * joints;
-    kernel(data, Access::blocks(local) + start, roots.empty() ? roots : roots.subspan(first, count),
-           Access::blocks(world) + start, slots);
+    kernel(data, Access::blocks(local) + start, placed, Access::blocks(world) + start, slots,
+           bypass_cache);
   });
+  if (bypass_cache) hwy::FlushStream();
 }
 
 /// Whether `Local` holds every scale of the pose, within the rounding of a blend.

@@ -10,14 +10,35 @@ HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 namespace {
 
+template <bool Mixed>
+HWY_INLINE void walk_strands(const SkeletonData& skeleton, const Pose& local, Affinef* world,
+                             WorkspaceData& scratch) {
+  build_locals<Mixed>(skeleton, local, scratch.locals.data());
+  const auto* const locals = reinterpret_cast<const float*>(scratch.locals.data());
+  RowSlot* const slots = scratch.stranded_slots.data();
+  const std::span<const Step> steps = skeleton.stranded.steps;
+  RowState<Mixed> states[strands]{};
+  for (std::size_t round = 0; round < steps.size(); round += strands) {
+    unrolled<strands>([&](auto strand) HWY_ATTR {
+      const Step step = steps[round + strand];
+      RowState<Mixed>& state = states[strand];
+      if (HWY_UNLIKELY(step.restore != Step::none)) {
+        if (step.restore == Step::idle) return;
+        state.restore(slots[step.restore]);
+      }
+      state.descend(locals + step.local, step.rule);
+      if (HWY_UNLIKELY(step.save != Step::none)) state.save(slots[step.save]);
+      store(state.world(), world[step.joint]);
+    });
+  }
+}
+
 HWY_FLATTEN void world_matrices(const SkeletonData& skeleton, const Pose& local, Affinef* world,
                                 WorkspaceData& scratch) {
-  const auto write = [world](std::size_t joint, const Rows& rows)
-                         HWY_ATTR { store(rows, world[joint]); };
   if (skeleton.all_classic) {
-    walk<false>(skeleton, local, scratch, write);
+    walk_strands<false>(skeleton, local, world, scratch);
   } else {
-    walk<true>(skeleton, local, scratch, write);
+    walk_strands<true>(skeleton, local, world, scratch);
   }
 }
 

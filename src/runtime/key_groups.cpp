@@ -87,18 +87,24 @@ KeyGroup write_group(Draft& draft, std::uint32_t timeline, std::size_t first_val
   std::sort(draft.tracks.begin(), draft.tracks.end(),
             [](const Track* a, const Track* b) { return a->joint < b->joint; });
   const Track& first = *draft.tracks.front();
-  KeyGroup group{.timeline = timeline,
-                 .first_value = static_cast<std::uint32_t>(first_value),
-                 .block = static_cast<std::uint32_t>(first.joint / block_size),
-                 .part = first.part,
-                 .interpolation = first.interpolation,
-                 .members = static_cast<std::uint8_t>(draft.tracks.size())};
+  KeyGroup group{
+      .timeline = timeline,
+      .first_value = static_cast<std::uint32_t>(first_value),
+      .block = static_cast<std::uint32_t>(first.joint / block_size),
+      .part = first.part,
+      .interpolation = first.interpolation,
+      .gentle = first.part == Part::rotation && first.interpolation == Interpolation::linear,
+      .members = static_cast<std::uint8_t>(draft.tracks.size())};
   group.member_of_lane.fill(-1);
   for (std::size_t member = 0; member < draft.tracks.size(); ++member) {
     const Track& track = *draft.tracks[member];
     group.member_of_lane[track.joint % block_size] = static_cast<std::int8_t>(member);
     std::size_t at = first_value + member;
-    for (const float value : resample(track, draft.times)) {
+    const Track resampled{.part = track.part, .values = resample(track, draft.times)};
+    for (std::size_t key = 1; group.gentle && key < draft.times.size(); ++key) {
+      group.gentle = dot(key_value(resampled, key - 1), key_value(resampled, key)) >= gentle_cosine;
+    }
+    for (const float value : resampled.values) {
       clip.values[at / block_size].values[at % block_size] = value;
       at += group.members;
     }

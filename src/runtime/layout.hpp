@@ -5,6 +5,9 @@
 
 namespace rigor::detail {
 
+/// An output larger than this would not still be in the cache when it is read, on most CPUs.
+inline constexpr std::size_t cache_bytes = std::size_t{16} << 20;
+
 /// A cache line of floats. A vector of these is an aligned buffer.
 struct alignas(64) Line {
   std::array<float, block_size> values{};

@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
-#include "runtime/skin_data.hpp"
+#include "runtime/palette_job.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/palette.cpp"
@@ -13,20 +14,12 @@ HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 namespace {
 
-/// Palette entries from `first` up to `end`, from the world matrices that `walk` left behind.
-template <bool Mixed, class Entry>
-HWY_INLINE void write_entries(const SkinData& skin, const WorkspaceData& scratch, std::size_t first,
-                              std::size_t end, Entry* to) {
-  const std::uint32_t* const joints = skin.joints.data();
-  const Float3x4* const inverse_binds = skin.inverse_binds.data();
-  const Line* const frames = scratch.frames.data();
-  const Scales* const scales = scratch.scales.data();
-  for (std::size_t entry = first; entry < end; ++entry) {
-    const Rows frame = load(frames[joints[entry]]);
-    const Rows world = Mixed ? apply_scale(frame, scales[joints[entry]]) : frame;
-    store(concatenate(load_child(inverse_binds[entry].rows[0].data(), 4), world), *to++);
-  }
-}
+/// Takes the entries of a matrix palette as they come.
+template <class Entry>
+struct Sink {
+  HWY_INLINE void put(const Rows& matrix, Entry& to) { store(matrix, to); }
+  HWY_INLINE float finish() { return 0; }
+};
 
 /// `from_rotation_matrix` in math/quat.hpp, for axes of any length.
 HWY_INLINE V4 rotation_of(const M3& axes) {
@@ -42,54 +35,104 @@ HWY_INLINE V4 rotation_of(const M3& axes) {
                           select(m.x.x + m.y.y < all(0), by_z, by_w)));
 }
 
-/// Returns the furthest that an axis moved in becoming rigid.
-template <bool Mixed>
-HWY_INLINE float write_dual_quats(const SkinData& skin, const WorkspaceData& scratch,
-                                  DualQuatf* to) {
-  V worst = all(0);
-  for (std::size_t first = 0; first < skin.joints.size(); first += lanes) {
-    const std::size_t last = std::min(lanes, skin.joints.size() - first) - 1;
-    Line matrices[lanes];
-    write_entries<Mixed>(skin, scratch, first, first + last + 1, matrices);
-    // Lanes past the end repeat the last entry.
+/// Collects a vector's worth of matrices, and then converts them together.
+template <>
+struct Sink<DualQuatf> {
+  Line matrices[lanes];
+  DualQuatf* places[lanes];
+  std::size_t count = 0;
+  float lost = 0;
+
+  HWY_INLINE void put(const Rows& matrix, DualQuatf& to) {
+    store(matrix, matrices[count]);
+    places[count] = &to;
+    if (++count == lanes) finish();
+  }
+
+  /// Returns the furthest that any axis moved in becoming rigid.
+  HWY_NOINLINE HWY_FLATTEN float finish() {
+    if (count == 0) return lost;
+    const std::size_t last = std::exchange(count, 0) - 1;  // Lanes past it repeat it.
     const Matrix m =
         gather_rows([&](std::size_t lane) { return matrices[std::min(lane, last)].values.data(); });
     const V4 real = rotation_of(m.axes);
     const V4 dual = mul(real, quat(m.origin * all(0.5F), all(0)));
-    store_quads(real, [&](std::size_t lane) { return &to[first + std::min(lane, last)].real.x; });
-    store_quads(dual, [&](std::size_t lane) { return &to[first + std::min(lane, last)].dual.x; });
+    store_quads(real, [&](std::size_t lane) { return &places[std::min(lane, last)]->real.x; });
+    store_quads(dual, [&](std::size_t lane) { return &places[std::min(lane, last)]->dual.x; });
 
     const M3 rigid = rotation_rows(real);
-    for (const V3& miss : {rigid.x - m.axes.x, rigid.y - m.axes.y, rigid.z - m.axes.z}) {
-      worst = hn::Max(worst, dot(miss, miss));
-    }
+    const V3 x = rigid.x - m.axes.x;
+    const V3 y = rigid.y - m.axes.y;
+    const V3 z = rigid.z - m.axes.z;
+    const V worst = hn::MaxOfLanes(d, hn::Max(hn::Max(dot(x, x), dot(y, y)), dot(z, z)));
+    return lost = std::max(lost, std::sqrt(hn::GetLane(worst)));
   }
-  return std::sqrt(hn::GetLane(hn::MaxOfLanes(d, worst)));
+};
+
+/// Walks `Count` characters from their local matrices to their palettes. No world matrix is stored.
+template <bool Mixed, std::size_t Count, class Entry>
+HWY_INLINE void walk_to_palettes(const PaletteJob& job, Entry* palettes, Sink<Entry>& sink) {
+  const auto* const locals = reinterpret_cast<const float*>(job.scratch.locals.data());
+  const std::size_t floats_each = blocks_for(job.scratch.joints) * LocalMatrices::floats;
+  const std::size_t entries = job.skin.joints.size();
+  RowSlot* const slots = job.scratch.deep_slots.data();
+  const Binding* binding = job.skin.bindings.data();
+  RowState<Mixed> states[Count]{};
+  std::uint32_t index = 0;
+  for (const Step step : std::span(job.skeleton.deep.steps)) {
+    if (step.restore != Step::none) {
+      unrolled<Count>([&](auto i)
+                          HWY_ATTR { states[i].restore(slots[step.restore * most_together + i]); });
+    }
+    unrolled<Count>([&](auto i) HWY_ATTR {
+      states[i].descend(locals + i * floats_each + step.local, step.rule);
+    });
+    if (step.save != Step::none) {
+      unrolled<Count>([&](auto i)
+                          HWY_ATTR { states[i].save(slots[step.save * most_together + i]); });
+    }
+    for (; binding->step == index; ++binding) {
+      const ChildRows inverse_bind = load_child(binding->inverse_bind.rows[0].data(), 4);
+      Entry* const to = palettes + binding->entry;
+      unrolled<Count>([&](auto i) HWY_ATTR {
+        sink.put(concatenate(inverse_bind, states[i].world()), to[i * entries]);
+        prefetch(to + i * entries, Count * entries * sizeof(Entry));  // For the next characters.
+      });
+    }
+    ++index;
+  }
 }
 
-template <bool Mixed>
-HWY_NOINLINE HWY_FLATTEN void fill_frames(const SkeletonData& skeleton, const Pose& local,
-                                          WorkspaceData& scratch) {
-  walk<Mixed>(skeleton, local, scratch, [](std::size_t /*joint*/, const Rows& /*world*/) {});
+/// The characters from `first` up to `end`, `Count` at a time.
+template <bool Mixed, std::size_t Count, class Entry>
+HWY_FLATTEN float write_palettes(const PaletteJob& job, std::size_t first, std::size_t end,
+                                 Entry* palettes) {
+  Sink<Entry> sink;
+  for (; first < end; first += Count) {
+    for (std::size_t i = 0; i < Count; ++i) {
+      build_locals<Mixed>(job.skeleton, job.pose_of(first + i),
+                          job.scratch.locals.data() + i * blocks_for(job.scratch.joints));
+    }
+    walk_to_palettes<Mixed, Count>(job, palettes + first * job.skin.joints.size(), sink);
+  }
+  return sink.finish();
 }
 
 template <bool Mixed, class Entry>
-HWY_FLATTEN float write_palette(const SkeletonData& skeleton, const SkinData& skin,
-                                const Pose& local, Entry* palette, WorkspaceData& scratch) {
-  fill_frames<Mixed>(skeleton, local, scratch);
-  if constexpr (std::same_as<Entry, DualQuatf>) {
-    return write_dual_quats<Mixed>(skin, scratch, palette);
-  } else {
-    write_entries<Mixed>(skin, scratch, 0, skin.joints.size(), palette);
-    return 0;
-  }
+float write_all(const PaletteJob& job, Entry* palettes) {
+  // A narrower vector spreads one product over more registers, which leaves fewer waits to fill.
+  constexpr std::size_t together = std::max<std::size_t>(most_together * lanes / block_size, 1);
+  const bool is_small = job.scratch.joints <= most_joints_together;
+  const std::size_t grouped = is_small ? job.count / together * together : 0;
+  return std::max(write_palettes<Mixed, together>(job, 0, grouped, palettes),
+                  write_palettes<Mixed, 1>(job, grouped, job.count, palettes));
 }
 
 /// Highway dispatches on functions, not on templates, so this one hands out a template's instances.
 auto palette_kernels(bool mixed) {
-  return std::make_tuple(mixed ? write_palette<true, Float3x4> : write_palette<false, Float3x4>,
-                         mixed ? write_palette<true, Float4x4> : write_palette<false, Float4x4>,
-                         mixed ? write_palette<true, DualQuatf> : write_palette<false, DualQuatf>);
+  return std::make_tuple(mixed ? write_all<true, Float3x4> : write_all<false, Float3x4>,
+                         mixed ? write_all<true, Float4x4> : write_all<false, Float4x4>,
+                         mixed ? write_all<true, DualQuatf> : write_all<false, DualQuatf>);
 }
 
 }  // namespace
@@ -104,31 +147,37 @@ namespace {
 
 HWY_EXPORT(palette_kernels);
 
+/// `pose_of(i)` is the local pose of character `i`, and stays valid until the next call.
+template <class Entry, class PoseOf>
+float fill(const Skeleton& skeleton, const Skin& skin, std::size_t count, const PoseOf& pose_of,
+           std::span<Entry> palettes, Workspace& workspace) {
+  assert(Access::data(skin).skeleton_size == skeleton.size() &&
+         palettes.size() == count * skin.size());
+  // A std::function never allocates for a reference.
+  const PaletteJob job{Access::data(skeleton), Access::data(skin), scratch_for(skeleton, workspace),
+                       count, std::cref(pose_of)};
+  using Kernel = float(const PaletteJob&, Entry*);
+  return std::get<Kernel*>(HWY_DYNAMIC_DISPATCH(palette_kernels)(!job.skeleton.all_classic))(
+      job, palettes.data());
+}
+
 template <class Entry>
 float palette_of(const Skeleton& skeleton, const Skin& skin, const Pose& local,
                  std::span<Entry> palette, Workspace& workspace) {
-  assert(Access::data(skin).skeleton_size == skeleton.size() && local.size() == skeleton.size());
-  assert(palette.size() == skin.size());
-  using Kernel = float(const SkeletonData&, const SkinData&, const Pose&, Entry*, WorkspaceData&);
-  const SkeletonData& data = Access::data(skeleton);
-  Kernel* const kernel =
-      std::get<Kernel*>(HWY_DYNAMIC_DISPATCH(palette_kernels)(!data.all_classic));
-  return kernel(data, Access::data(skin), local, palette.data(), scratch_for(skeleton, workspace));
+  assert(local.size() == skeleton.size());
+  const auto pose_of = [&](std::size_t /*character*/) -> const Pose& { return local; };
+  return fill(skeleton, skin, 1, pose_of, palette, workspace);
 }
 
 template <class Entry>
 float palettes_of(const Skeleton& skeleton, const Skin& skin, std::span<const Character> characters,
                   std::span<Entry> palettes, Workspace& workspace) {
-  const std::size_t entries = skin.size();
-  assert(palettes.size() == characters.size() * entries);
   Pose& pose = scratch_for(skeleton, workspace).pose;
-  float worst = 0;
-  for (std::size_t i = 0; i < characters.size(); ++i) {
-    sample(skeleton, characters[i], pose, workspace);
-    const std::span<Entry> palette = palettes.subspan(i * entries, entries);
-    worst = std::max(worst, palette_of(skeleton, skin, pose, palette, workspace));
-  }
-  return worst;
+  const auto pose_of = [&](std::size_t character) -> const Pose& {
+    sample(skeleton, characters[character], pose, workspace);
+    return pose;
+  };
+  return fill(skeleton, skin, characters.size(), pose_of, palettes, workspace);
 }
 
 }  // namespace

@@ -44,20 +44,21 @@ HWY_INLINE Segment locate(const ClipData& clip, const Timeline& timeline, float 
 /// Samples a vector of a group's members. `values` points at the first one's first value, and
 /// `Value` is `V4` for rotations and `V3` otherwise.
 template <class Value>
-HWY_INLINE Value interpolate(const float* values, std::size_t members, Interpolation interpolation,
+HWY_INLINE Value interpolate(const float* values, std::size_t members, const KeyGroup& group,
                              const Segment& at) {
   constexpr bool is_rotation = std::same_as<Value, V4>;
   const auto row = [&](std::size_t index) HWY_ATTR {
     return load_components<Value>(values + index * (is_rotation ? 4 : 3) * members, members);
   };
-  if (HWY_LIKELY(interpolation == Interpolation::linear)) {
+  if (HWY_LIKELY(group.interpolation == Interpolation::linear)) {
     if constexpr (is_rotation) {
-      return slerp(row(at.key), row(at.next), all(at.t));
+      return group.gentle ? gentle_slerp(row(at.key), row(at.next), all(at.t))
+                          : slerp(row(at.key), row(at.next), all(at.t));
     } else {
       return lerp(row(at.key), row(at.next), all(at.t));
     }
   }
-  if (interpolation == Interpolation::step) return row(at.key);
+  if (group.interpolation == Interpolation::step) return row(at.key);
 
   // A cubic key is three rows: in-tangent, value, out-tangent.
   const float t = at.t;
@@ -75,8 +76,7 @@ HWY_INLINE void sample_group(const KeyGroup& group, const float* values, const S
                              float* to) {
   if (group.members == block_size) {
     for (std::size_t lane = 0; lane < block_size; lane += lanes) {
-      store_components(interpolate<Value>(values + lane, block_size, group.interpolation, at),
-                       to + lane);
+      store_components(interpolate<Value>(values + lane, block_size, group, at), to + lane);
     }
     return;
   }
@@ -91,7 +91,7 @@ HWY_INLINE void sample_group(const KeyGroup& group, const float* values, const S
     if (hn::AllFalse(d, present)) continue;
     const auto first = hn::Set(ints, static_cast<std::int32_t>(done));
     const auto sources = hn::IndicesFromVec(d, hn::Max(member, first) - first);
-    const Value packed = interpolate<Value>(values + done, group.members, group.interpolation, at);
+    const Value packed = interpolate<Value>(values + done, group.members, group, at);
     float* row = to + lane;
     for_each_component(packed, [&](V v) HWY_ATTR {
       hn::Store(hn::IfThenElse(present, hn::TableLookupLanes(v, sources), hn::Load(d, row)), d,

@@ -12,10 +12,20 @@ HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 namespace {
 
+/// A large scene is bound by memory, which this many bytes of prefetching keep busy.
+constexpr std::size_t read_ahead = 4096;
+
+/// The row just computed. It is often the next one's parent, which then need not wait for a store.
+template <bool Mixed>
+struct Last {
+  std::size_t row = 0;
+  RowState<Mixed> state;
+};
+
 /// Updates `count` rows, at most a block of them. `row_at(i)` is valid for a whole block.
 template <bool Mixed, class RowAt>
 HWY_INLINE void update_block(SceneRows& rows, RowAt row_at, std::size_t count,
-                             LocalMatrices& matrices) {
+                             LocalMatrices& matrices, Last<Mixed>& last) {
   const VQVf* const locals = rows.locals.data();
   for (std::size_t first = 0; first < count; first += lanes) {
     const Parts<V3> local =
@@ -34,24 +44,29 @@ HWY_INLINE void update_block(SceneRows& rows, RowAt row_at, std::size_t count,
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t row = row_at(i);
     const std::size_t parent = parents[row];
-    const float* const local = &matrices.values[LocalMatrices::offset(i)];
-    const Rows above = load_rows(frames[parent].rows[0].data());
-    if constexpr (Mixed) {
-      store(inherit(local, rows.rules[row], above, rows.scales[parent], rows.scales[row]),
-            frames[row]);
-    } else {
-      store(concatenate(load_child(local, LocalMatrices::row_stride), above), frames[row]);
+    prefetch(locals + row, read_ahead);
+    prefetch(frames + row, read_ahead);
+    if (parent != last.row) {
+      last.state.frame = load_rows(frames[parent].rows[0].data());
+      if constexpr (Mixed) last.state.load_scales(rows.scales[parent]);
     }
+    last.row = row;
+    last.state.descend(&matrices.values[LocalMatrices::offset(i)],
+                       Mixed ? rows.rules[row] : ScaleRule::classic);
+    store(last.state.frame, frames[row]);
+    if constexpr (Mixed) last.state.store_scales(rows.scales[row]);
   }
 }
 
 template <bool Mixed>
 HWY_INLINE void update_blocks(SceneRows& rows, const std::uint32_t* order, std::size_t count) {
   LocalMatrices matrices;
+  Last<Mixed> last{};
+  last.state.restore({});
   std::size_t done = 0;
   for (; order == nullptr && done + block_size <= count; done += block_size) {
     update_block<Mixed>(
-        rows, [done](std::size_t i) { return 1 + done + i; }, block_size, matrices);
+        rows, [done](std::size_t i) { return 1 + done + i; }, block_size, matrices, last);
   }
   for (; done < count; done += block_size) {
     const std::size_t size = std::min(block_size, count - done);
@@ -59,7 +74,7 @@ HWY_INLINE void update_blocks(SceneRows& rows, const std::uint32_t* order, std::
     for (std::size_t i = 0; i < size; ++i)
       listed[i] = order != nullptr ? order[done + i] : 1 + done + i;
     update_block<Mixed>(
-        rows, [&](std::size_t i) { return listed[i]; }, size, matrices);
+        rows, [&](std::size_t i) { return listed[i]; }, size, matrices, last);
   }
 }
 

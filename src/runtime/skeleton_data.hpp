@@ -2,30 +2,33 @@
 
 #include "rigor/runtime/skeleton.hpp"
 #include "runtime/access.hpp"
+#include "runtime/children.hpp"
 #include "runtime/layout.hpp"
 
 namespace rigor::detail {
 
-/// One product of a single character's walk. Steps go in order of depth, so that neighbours do not
-/// wait for each other.
-struct LevelStep {
-  std::uint32_t joint;
-  std::uint32_t parent;  ///< The joint count for a root: an identity is kept there.
-  std::uint32_t local;   ///< `LocalMatrices::offset(joint)`.
-  ScaleRule rule;
+/// One product of a walk down the hierarchy. The parent's state is usually the one just computed,
+/// and still in registers. A state that is needed again later waits in a slot.
+struct Step {
+  static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+  static constexpr std::uint32_t idle = none - 1;
+
+  std::uint32_t joint = 0;
+  std::uint32_t local = 0;       ///< `LocalMatrices::offset(joint)`.
+  std::uint32_t restore = none;  ///< The slot of the parent's state. Slot 0 is above a root.
+  std::uint32_t save = none;     ///< The slot for this joint's state.
+  ScaleRule rule = ScaleRule::classic;
+  bool sheared = false;
 };
 
-/// One product of a crowd's walk. Steps go depth first, so that a parent's state is usually the
-/// one just computed and still in registers. A state that is needed later waits in a slot.
-struct DepthStep {
-  static constexpr std::uint8_t no_slot = 255;
-
-  std::uint32_t joint;
-  std::uint8_t restore;  ///< The slot of the parent's state. Slot 0 is the state above a root.
-  std::uint8_t save;     ///< The slot for this joint's state.
-  ScaleRule rule;
-  bool sheared;
+struct Plan {
+  std::vector<Step> steps;
+  std::size_t slots = 1;
 };
+
+/// A product takes about five times as long to finish as to start, so one character keeps the CPU
+/// busy only by following this many chains of joints at once.
+inline constexpr std::size_t strands = 5;
 
 struct SkeletonData {
   std::vector<Joint> joints;
@@ -33,10 +36,15 @@ struct SkeletonData {
   std::vector<Block<Mat3f>> shears;  ///< Empty when no joint has a shear.
   std::vector<std::uint32_t> roots;
   std::vector<std::uint32_t> depth_first;
-  std::vector<LevelStep> level_steps;
-  std::vector<DepthStep> depth_steps;
-  std::size_t slots = 1;
+  /// Depth first, with at most log2(joints) + 1 slots. For many characters at once.
+  Plan deep;
+  std::vector<std::uint32_t> step_of_joint;  ///< In `deep`.
+  /// In rounds of one step for each strand, whose `restore` is `idle` if it has nothing to do.
+  Plan stranded;
   bool all_classic = true;  ///< Roots aside: every rule treats a root alike.
 };
+
+/// Fills in the plans of a skeleton that has its joints, and no cycle.
+void plan_walks(SkeletonData& data, Children children);
 
 }  // namespace rigor::detail

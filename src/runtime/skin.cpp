@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "runtime/skeleton_data.hpp"
 #include "runtime/skin_data.hpp"
 
 namespace rigor {
@@ -21,8 +24,14 @@ Result<Skin> Skin::build(const Skeleton& skeleton, std::span<const std::uint32_t
                    std::to_string(skeleton.size()) + " joints");
     }
     if (!is_finite(inverse_bind)) return error("its inverse bind matrix is not finite");
-    data->inverse_binds.push_back(to_float3x4(inverse_bind));
+    data->inverse_binds.push_back(inverse_bind);
+    data->bindings.push_back({to_float3x4(inverse_bind),
+                              detail::Access::data(skeleton).step_of_joint[joints[entry]],
+                              static_cast<std::uint32_t>(entry)});
   }
+  std::sort(data->bindings.begin(), data->bindings.end(),
+            [](const auto& a, const auto& b) { return a.step < b.step; });
+  data->bindings.push_back({.step = detail::Step::none});
   return Skin(std::move(data));
 }
 
@@ -30,7 +39,7 @@ std::span<const std::uint32_t> Skin::joints() const { return data_->joints; }
 
 Affinef Skin::inverse_bind(std::size_t entry) const {
   assert(entry < size());
-  return to_affine(data_->inverse_binds[entry]);
+  return data_->inverse_binds[entry];
 }
 
 }  // namespace rigor

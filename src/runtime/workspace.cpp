@@ -4,14 +4,15 @@ namespace rigor {
 
 Workspace::Workspace(const Skeleton& skeleton) : data_(std::make_unique<detail::WorkspaceData>()) {
   const std::size_t joints = skeleton.size();
-  const std::size_t slots = detail::Access::data(skeleton).slots;
+  const std::size_t slots = detail::Access::data(skeleton).deep.slots;
   data_->joints = joints;
-  data_->locals.resize(detail::blocks_for(joints));
-  data_->frames.resize(joints + 1, detail::identity_line);
-  data_->scales.resize(joints + 1);
+  const std::size_t characters = joints <= detail::most_joints_together ? detail::most_together : 1;
+  data_->locals.resize(characters * detail::blocks_for(joints));
   data_->pose = Pose(joints);
   data_->layer = Pose(joints);
   data_->weights.resize(detail::blocks_for(joints));
+  data_->stranded_slots.resize(detail::Access::data(skeleton).stranded.slots);
+  data_->deep_slots.resize(slots * detail::most_together);
   data_->crowd_slots.resize(slots * detail::floats_per_slot);
   data_->state_slots.resize(slots);
   data_->spare_tile.resize(detail::block_size * detail::float_count<VQVf>);

@@ -27,9 +27,8 @@ PoseFit world_to_local(const Skeleton& skeleton, std::span<const Affinef> world,
   std::vector<WorldStated>& slots = detail::scratch_for(skeleton, workspace).state_slots;
   PoseFit fit;
   WorldStated state;
-  for (const detail::DepthStep& step : detail::Access::data(skeleton).depth_steps) {
-    const WorldStated parent =
-        step.restore == detail::DepthStep::no_slot ? state : slots[step.restore];
+  for (const detail::Step& step : detail::Access::data(skeleton).deep.steps) {
+    const WorldStated parent = step.restore == detail::Step::none ? state : slots[step.restore];
     const Affined wanted = cast<double>(world[step.joint]);
     const Mat3d shear = cast<double>(skeleton.joints()[step.joint].shear);
     const std::optional<Affined> exact = local_from_world(wanted, parent, step.rule);
@@ -42,7 +41,7 @@ PoseFit world_to_local(const Skeleton& skeleton, std::span<const Affinef> world,
     }
 
     state = world_from_local(cast<double>(local.get(step.joint)), parent, step.rule, shear);
-    if (step.save != detail::DepthStep::no_slot) slots[step.save] = state;
+    if (step.save != detail::Step::none) slots[step.save] = state;
     const auto residual = static_cast<float>(detail::fit(to_affine(state), wanted).residual);
     if (residual > fit.residual) {
       fit.residual = residual;

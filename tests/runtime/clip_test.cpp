@@ -55,7 +55,7 @@ VQVf sample_one(const Track& track, float time, const VQVf& rest = {}) {
 }
 
 TEST_P(Sampling, TurnsAtAConstantSpeedBetweenKeysUpToAHalfTurnApart) {
-  for (int whole = 0; whole < 180; whole += whole < 170 ? 17 : 9) {
+  for (const int whole : {0, 1, 17, 35, 37, 60, 90, 120, 150, 179}) {
     const Quatf end = from_axis_angle<float>({0, 0, 1}, radians(static_cast<float>(whole)));
     const Track track{
         0, Part::rotation, Interpolation::linear, {0, 1}, {0, 0, 0, 1, 0, 0, -end.z, -end.w}};

@@ -5,7 +5,8 @@ namespace {
 
 SUITE_ON_EVERY_TARGET(Palettes);
 
-/// Three characters, each at its own time, on a skin that takes the joints in an order of its own.
+/// Five characters, so that four walk together and one alone, each at its own time, on a skin that
+/// takes the joints in an order of its own.
 struct Cast {
   Skeleton skeleton;
   std::optional<Skin> skin;
@@ -24,7 +25,7 @@ struct Cast {
     skin = built(Skin::build(skeleton, joints, binds));
     const std::vector<Track> tracks = dense_tracks(random, size, scales);
     clip = built(Clip::build(skeleton, tracks));
-    for (const float time : {0.125F, 0.875F, 0.25F}) {
+    for (const float time : {0.125F, 0.875F, 0.25F, 0.5F, 1.0F}) {
       characters.push_back({&*clip, time});
       const auto world = expected_world(skeleton.joints(), expected_locals(skeleton, tracks, time));
       for (std::size_t i = 0; i < size; ++i)

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "rigor/math/four_lanes.hpp"
 #include "rigor/math/mat3.hpp"
 
 namespace rigor {
@@ -64,6 +65,9 @@ template <std::floating_point T>
 
 template <std::floating_point T>
 [[nodiscard]] constexpr Vec3<T> transform_point(const Vec3<T>& p, const Affine<T>& a) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (!std::is_constant_evaluated()) return detail::four_lanes::affine_point(p, a);
+  }
   return transform_vector(p, a) + a.origin;
 }
 
@@ -90,6 +94,9 @@ template <std::floating_point T>
 /// Applies `child`, then `parent`.
 template <std::floating_point T>
 [[nodiscard]] constexpr Affine<T> mul(const Affine<T>& child, const Affine<T>& parent) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (!std::is_constant_evaluated()) return detail::four_lanes::affine_product(child, parent);
+  }
   return to_affine(mul(axes(child), axes(parent)), transform_point(child.origin, parent));
 }
 
@@ -111,6 +118,9 @@ constexpr std::optional<Transform> if_finite(const Transform& transform) {
 /// Requires an invertible `a` whose determinant fits in `T`. `try_inverse` needs neither.
 template <std::floating_point T>
 [[nodiscard]] constexpr Affine<T> inverse(const Affine<T>& a) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (!std::is_constant_evaluated()) return detail::four_lanes::affine_inverse(a);
+  }
   return detail::affine_inverse(inverse(axes(a)), a.origin);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rigor/math/four_lanes.hpp"
 #include "rigor/math/mat3.hpp"
 
 namespace rigor {
@@ -70,6 +71,9 @@ template <std::floating_point T>
 /// Applies `a`, then `b`. That is Hamilton's product `b a`.
 template <std::floating_point T>
 [[nodiscard]] constexpr Quat<T> mul(const Quat<T>& a, const Quat<T>& b) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (!std::is_constant_evaluated()) return detail::four_lanes::quat_product(a, b);
+  }
   return {
       b.w * a.x + b.x * a.w + b.y * a.z - b.z * a.y, b.w * a.y + b.y * a.w + b.z * a.x - b.x * a.z,
       b.w * a.z + b.z * a.w + b.x * a.y - b.y * a.x, b.w * a.w - b.x * a.x - b.y * a.y - b.z * a.z};
@@ -83,6 +87,9 @@ template <std::floating_point T>
 
 template <std::floating_point T>
 [[nodiscard]] constexpr Vec3<T> transform_vector(const Vec3<T>& v, const Quat<T>& q) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (!std::is_constant_evaluated()) return detail::four_lanes::rotated(v, q);
+  }
   const Vec3<T> axis = detail::vector_part(q);
   const Vec3<T> swing = cross(axis, v + v);
   return v + swing * q.w + cross(axis, swing);

@@ -51,6 +51,9 @@ template <std::floating_point T>
 /// scalar commutes with a rotation.
 template <std::floating_point T>
 [[nodiscard]] constexpr VQS<T> mul(const VQS<T>& child, const VQS<T>& parent) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (!std::is_constant_evaluated()) return detail::four_lanes::vqs_product(child, parent);
+  }
   return {.rotation = mul(child.rotation, parent.rotation),
           .translation = transform_point(child.translation, parent),
           .scale = child.scale * parent.scale};

@@ -19,34 +19,41 @@ HWY_INLINE Value lerp(const Value& a, const Value& b, V t) {
 
 HWY_INLINE Unit lerp(Unit a, Unit /*b*/, V /*t*/) { return a; }
 
-/// Horner's rule. The constant term comes first.
-template <class... Higher>
-HWY_INLINE V polynomial(V x, float constant, Higher... higher) {
-  if constexpr (sizeof...(higher) == 0) {
-    return all(constant);
-  } else {
-    return mul_add(polynomial(x, higher...), x, all(constant));
-  }
+template <std::size_t Terms>
+HWY_INLINE V polynomial(V x, const std::array<float, Terms>& coefficients) {
+  V sum = all(coefficients.back());
+  for (std::size_t i = Terms - 1; i > 0; --i) sum = mul_add(sum, x, all(coefficients[i - 1]));
+  return sum;
 }
 
-/// Requires unit rotations in one hemisphere. Within rounding of the true slerp for keys up to
-/// 180° apart, with no branch and no trigonometric call.
+/// The float slerp of math/interpolate.hpp, with its denominator multiplied out. Requires unit
+/// rotations in one hemisphere.
 HWY_INLINE V4 slerp(const V4& a, const V4& b, V t) {
-  // With 2φ between a and b, and u from -1 to 1, the result lies along
-  //   (a + b) + (b - a) tan(uφ) / tan(φ).
-  // A Padé approximant gives tan(x) / x as a ratio. Its denominators can be multiplied out, since
-  // the sum is normalised anyway.
   const V4 chord = b - a;
   const V sine_squared = dot(chord, chord) * all(0.25F);
-  // A Chebyshev fit to (asin(s) / s)² for s² up to a half.
-  const V whole = sine_squared * polynomial(sine_squared, 0.999998042F, 0.333605486F, 0.171791475F,
-                                            0.161114048F, -0.0757400987F, 0.273408107F);
   const V u = hn::MulSub(t, all(2), all(1));
+  const V whole = sine_squared * polynomial(sine_squared, angle_over_sine);
   const V part = whole * (u * u);
-  const auto numerator = [](V x2) HWY_ATTR { return polynomial(x2, 945, -105, 1); };
-  const auto denominator = [](V x2) HWY_ATTR { return polynomial(x2, 945, -420, 15); };
-  return normalize(mul_add(chord, u * numerator(part) * denominator(whole),
-                           (a + b) * (denominator(part) * numerator(whole))));
+  const V above = u * polynomial(part, tangent_above) * polynomial(whole, tangent_below);
+  const V below = polynomial(part, tangent_below) * polynomial(whole, tangent_above);
+  return normalize(mul_add(chord, above, (a + b) * below));
+}
+
+/// A slerp for unit rotations whose dot product is at least `gentle_cosine`, at a third of the cost
+/// and with no square root. Each weight, `sin(tθ) / sin(θ)`, is a power series in `1 - cos(θ)`.
+HWY_INLINE V4 gentle_slerp(const V4& a, const V4& b, V t) {
+  const V x = all(1) - dot(a, b);
+  const auto weight = [x](V share) HWY_ATTR {
+    const V square = share * share;
+    V sum = all(1);
+    for (int term = 3; term > 0; --term) {
+      const auto i = static_cast<float>(term);
+      const V ratio = mul_add(square, all(-1 / (i * (2 * i + 1))), all(i / (2 * i + 1)));
+      sum = mul_add(x * ratio, sum, all(1));
+    }
+    return share * sum;
+  };
+  return mul_add(a, weight(all(1) - t), b * weight(t));
 }
 
 }  // namespace rigor::detail::HWY_NAMESPACE

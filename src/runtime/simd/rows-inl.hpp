@@ -35,6 +35,16 @@ HWY_INLINE Vectors<Floats> make_parts(Make make) {
   return make_parts<Floats>(make, std::make_index_sequence<vectors_for(Floats)>());
 }
 
+/// Calls `visit` with each index as a compile-time constant, so that an array which it indexes can
+/// live in registers.
+template <std::size_t Count, class Visit>
+HWY_INLINE void unrolled(Visit visit) {
+  if constexpr (Count > 0) {
+    unrolled<Count - 1>(visit);
+    visit(std::integral_constant<std::size_t, Count - 1>());
+  }
+}
+
 HWY_INLINE Rows operator*(const Rows& a, const Rows& b) {
   return make_parts([&](std::size_t i) HWY_ATTR { return a.part[i] * b.part[i]; });
 }

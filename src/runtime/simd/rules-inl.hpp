@@ -1,5 +1,6 @@
 /// The recurrence of math/rules.hpp with a different character in each lane. Each form of state has
-/// `above_root`, `descend` and `world_of`; the narrower the rig, the less it has to carry.
+/// `above_root`, `descend`, which turns a parent's state into its child's, and `world_of`; the
+/// narrower the rig, the less it has to carry.
 #if defined(RIGOR_SIMD_RULES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef RIGOR_SIMD_RULES_INL
 #undef RIGOR_SIMD_RULES_INL
@@ -16,9 +17,8 @@ namespace rigor::detail::HWY_NAMESPACE {
 
 HWY_INLINE void above_root(const Matrix& root, Matrix& state) { state = root; }
 
-HWY_INLINE Matrix descend(const Parts<V3>& local, const M3& turn, const Matrix& parent,
-                          ScaleRule /*rule*/) {
-  return mul(Matrix{scale_rows(local.scale, turn), local.translation}, parent);
+HWY_INLINE void descend(const Parts<V3>& local, const M3& turn, ScaleRule /*rule*/, Matrix& state) {
+  state = mul(Matrix{scale_rows(local.scale, turn), local.translation}, state);
 }
 
 HWY_INLINE Matrix world_of(const Matrix& state) { return state; }
@@ -35,30 +35,27 @@ HWY_INLINE void above_root(const Matrix& root, MixedState& state) {
   state = {root, splat(all(1)), splat(all(1))};
 }
 
+HWY_INLINE Matrix world_of(const MixedState& state) {
+  return {scale_rows(state.effective, state.frame.axes), state.frame.origin};
+}
+
 /// `turn` is the joint's shear and rotation.
-HWY_INLINE MixedState descend(const Parts<V3>& local, const M3& turn, const MixedState& parent,
-                              ScaleRule rule) {
-  const V3& e = parent.effective;
-  M3 frame = parent.frame.axes;
-  V3 carried = e;
+HWY_INLINE void descend(const Parts<V3>& local, const M3& turn, ScaleRule rule, MixedState& state) {
+  auto& [frame, e, carried] = state;
+  frame.origin = transform_point(local.translation * e, frame);
   if (rule == ScaleRule::classic) {
-    frame = scale_rows(e, frame);
+    frame.axes = scale_rows(e, frame.axes);
     carried = splat(all(1));
   } else if (rule == ScaleRule::aligned) {
     const V3 signs = sign_bit(e);
-    frame = {flip(frame.x, splat(signs.x)), flip(frame.y, splat(signs.y)),
-             flip(frame.z, splat(signs.z))};
+    frame.axes = {flip(frame.axes.x, splat(signs.x)), flip(frame.axes.y, splat(signs.y)),
+                  flip(frame.axes.z, splat(signs.z))};
     carried = abs(e);
-  } else if (rule == ScaleRule::compensate) {
-    carried = parent.carried;
+  } else if (rule == ScaleRule::softimage) {
+    carried = {e.x, e.y, e.z};
   }
-  return {{mul(turn, frame), transform_point(local.translation * e, parent.frame)},
-          local.scale * carried,
-          carried};
-}
-
-HWY_INLINE Matrix world_of(const MixedState& state) {
-  return {scale_rows(state.effective, state.frame.axes), state.frame.origin};
+  frame.axes = mul(turn, frame.axes);
+  e = local.scale * carried;
 }
 
 // A rig that cannot shear, whose world transforms have parts too.
@@ -86,17 +83,14 @@ HWY_INLINE void above_root(const Parts<V>& root, PartsState<V3>& state) {
 
 /// Here a `classic` joint has a uniform parent, under which it acts as `softimage` does.
 template <class Scale>
-HWY_INLINE PartsState<Scale> descend(Parts<Scale> local, const PartsState<Scale>& parent,
-                                     ScaleRule rule) {
-  PartsState<Scale> state;
+HWY_INLINE void descend(Parts<Scale> local, ScaleRule rule, PartsState<Scale>& state) {
   if constexpr (std::same_as<Scale, V3>) {
-    state.mirrors = rule == ScaleRule::aligned ? sign_bit(parent.world.scale) : parent.mirrors;
+    if (rule == ScaleRule::aligned) state.mirrors = sign_bit(state.world.scale);
     local.rotation = mirror(local.rotation, state.mirrors);
   }
-  state.carried = rule == ScaleRule::compensate ? parent.carried : parent.world.scale;
-  state.world = mul(local, parent.world);
+  if (rule != ScaleRule::compensate) state.carried = state.world.scale;
+  state.world = mul(local, state.world);
   state.world.scale = local.scale * state.carried;
-  return state;
 }
 
 template <class Scale>

@@ -1,6 +1,5 @@
-/// The walk down one hierarchy. A lane is a joint while local matrices are built; then each product
-/// takes the whole vector. Under mixed rules a node keeps its frame and its scales apart, and its
-/// world matrix is their product.
+/// The pieces of a walk that takes one matrix across the lanes. A lane is a joint while local
+/// matrices are built; then each product takes the whole vector.
 #if defined(RIGOR_SIMD_WALK_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef RIGOR_SIMD_WALK_INL
 #undef RIGOR_SIMD_WALK_INL
@@ -26,47 +25,11 @@ HWY_INLINE void store_locals(const Parts<V3>& local, const M3& turn, LocalMatric
   if constexpr (Mixed) store_local_row(quat(local.scale, all(1)), &to.values[3 * stride], lane);
 }
 
-HWY_INLINE void store_quad(const Rows& repeated, std::array<float, 4>& to) {
-  store_floats(make_parts<4>([&](std::size_t i) HWY_ATTR { return repeated.part[i]; }), to.data());
-}
-
-HWY_INLINE Rows apply_scale(const Rows& frame, const Scales& scales) {
-  return frame * repeat_quad(scales.effective.data());
-}
-
-/// One step of the recurrence in math/rules.hpp: returns a node's frame and writes its scales.
-/// `local` points into `LocalMatrices`.
-HWY_INLINE Rows inherit(const float* local, ScaleRule rule, Rows parent,
-                        const Scales& parent_scales, Scales& scales) {
-  ChildRows child = load_child(local, LocalMatrices::row_stride);
-  Rows e = repeat_quad(parent_scales.effective.data());
-  Rows carried = rows_of(1);
-  if (rule == ScaleRule::classic) {
-    parent = parent * e;
-  } else {
-    if (rule == ScaleRule::aligned) {
-      parent = make_parts([&](std::size_t i)
-                              HWY_ATTR { return hn::Xor(parent.part[i], sign_bit(e.part[i])); });
-      e = make_parts([&](std::size_t i) HWY_ATTR { return hn::Abs(e.part[i]); });
-    }
-    carried = rule == ScaleRule::compensate ? repeat_quad(parent_scales.carried.data()) : e;
-    // The scale that stays out of the frame still moves the child.
-    child = {with_origin(child.x, child.x * spread<0>(e)),
-             with_origin(child.y, child.y * spread<1>(e)),
-             with_origin(child.z, child.z * spread<2>(e))};
-  }
-  store_quad(carried, scales.carried);
-  store_quad(carried * repeat_quad(local + 3 * LocalMatrices::row_stride), scales.effective);
-  return concatenate(child, parent);
-}
-
-/// Fills the workspace's frames and scales, and calls `visit(joint, world)` for each joint.
-template <bool Mixed, class Visit>
-HWY_INLINE void walk(const SkeletonData& skeleton, const Pose& pose, WorkspaceData& scratch,
-                     Visit visit) {
+template <bool Mixed>
+HWY_INLINE void build_locals(const SkeletonData& skeleton, const Pose& pose,
+                             LocalMatrices* locals) {
   const Block<VQVf>* const blocks = Access::blocks(pose);
   const Block<Mat3f>* const shears = skeleton.shears.empty() ? nullptr : skeleton.shears.data();
-  LocalMatrices* const locals = scratch.locals.data();
   for (std::size_t joint = 0, end = pose.size(); joint < end; joint += lanes) {
     const std::size_t block = joint / block_size;
     const std::size_t lane = joint % block_size;
@@ -75,20 +38,65 @@ HWY_INLINE void walk(const SkeletonData& skeleton, const Pose& pose, WorkspaceDa
     if (HWY_UNLIKELY(shears != nullptr)) turn = mul(load(shears[block], lane), turn);
     store_locals<Mixed>(local, turn, locals[block], lane);
   }
-
-  Line* const frames = scratch.frames.data();
-  Scales* const scales = scratch.scales.data();
-  for (const LevelStep& planned : std::span(skeleton.level_steps)) {
-    const LevelStep step = planned;
-    const float* const local = reinterpret_cast<const float*>(locals) + step.local;
-    const Rows parent = load(frames[step.parent]);
-    const Rows frame =
-        Mixed ? inherit(local, step.rule, parent, scales[step.parent], scales[step.joint])
-              : concatenate(load_child(local, LocalMatrices::row_stride), parent);
-    store(frame, frames[step.joint]);
-    visit(step.joint, Mixed ? apply_scale(frame, scales[step.joint]) : frame);
-  }
 }
+
+/// What a node passes to its children. Where every node is `classic`, the frame is the world matrix
+/// and the scales go unused. Otherwise each scale is repeated in every row, and ends in a 1.
+template <bool Mixed>
+struct RowState {
+  Rows frame, effective, carried;
+
+  [[nodiscard]] HWY_INLINE Rows world() const { return Mixed ? frame * effective : frame; }
+
+  HWY_INLINE void load_scales(const Scales& from) {
+    effective = repeat_quad(from.effective.data());
+    carried = repeat_quad(from.carried.data());
+  }
+
+  HWY_INLINE void store_scales(Scales& to) const {
+    store_floats(make_parts<4>([&](std::size_t i) HWY_ATTR { return effective.part[i]; }),
+                 to.effective.data());
+    store_floats(make_parts<4>([&](std::size_t i) HWY_ATTR { return carried.part[i]; }),
+                 to.carried.data());
+  }
+
+  HWY_INLINE void restore(const RowSlot& slot) {
+    frame = load(slot.frame);
+    if constexpr (Mixed) load_scales(slot.scales);
+  }
+
+  HWY_INLINE void save(RowSlot& slot) const {
+    store(frame, slot.frame);
+    if constexpr (Mixed) store_scales(slot.scales);
+  }
+
+  /// Becomes the state of a child, by the recurrence in math/rules.hpp. `local` points into
+  /// `LocalMatrices`.
+  HWY_INLINE void descend(const float* local, ScaleRule rule) {
+    ChildRows child = load_child(local, LocalMatrices::row_stride);
+    if constexpr (Mixed) {
+      if (rule == ScaleRule::classic) {
+        frame = frame * effective;
+        carried = rows_of(1);
+      } else {
+        if (rule == ScaleRule::aligned) {
+          frame = make_parts([&](std::size_t i) HWY_ATTR {
+            return hn::Xor(frame.part[i], sign_bit(effective.part[i]));
+          });
+          effective =
+              make_parts([&](std::size_t i) HWY_ATTR { return hn::Abs(effective.part[i]); });
+        }
+        if (rule != ScaleRule::compensate) carried = effective;
+        // The scale that stays out of the frame still moves the child.
+        child = {with_origin(child.x, child.x * spread<0>(effective)),
+                 with_origin(child.y, child.y * spread<1>(effective)),
+                 with_origin(child.z, child.z * spread<2>(effective))};
+      }
+      effective = carried * repeat_quad(local + 3 * LocalMatrices::row_stride);
+    }
+    frame = concatenate(child, frame);
+  }
+};
 
 }  // namespace rigor::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,0 +1,162 @@
+/// Four-lane versions of the float operations where they measure faster than the plain formulas,
+/// which remain the definitions. They use the vector extension of GCC and Clang, so they need no
+/// header and follow the includer's target: SSE, AVX or NEON. Nothing here is public.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+namespace rigor::detail::four_lanes {
+
+// clang-format off
+template <class Quat> Quat quat_product(const Quat& a, const Quat& b);
+template <class Vec3, class Quat> Vec3 rotated(const Vec3& v, const Quat& q);
+template <class VQS> VQS vqs_product(const VQS& child, const VQS& parent);
+template <class Vec3, class Affine> Vec3 affine_point(const Vec3& p, const Affine& a);
+template <class Affine> Affine affine_product(const Affine& child, const Affine& parent);
+template <class Affine> Affine affine_inverse(const Affine& a);
+// clang-format on
+
+/// Whether the functions above are defined for this scalar.
+template <class T>
+inline constexpr bool serves = false;
+
+#if defined(__clang__) || __GNUC__ >= 12
+
+template <>
+inline constexpr bool serves<float> = true;
+
+using F4 = float __attribute__((vector_size(16)));
+
+template <int X, int Y, int Z, int W>
+F4 pick(F4 a, F4 b) {
+  return __builtin_shufflevector(a, b, X, Y, Z, W);
+}
+
+template <int X, int Y = X, int Z = X, int W = X>
+F4 pick(F4 a) {
+  return pick<X, Y, Z, W>(a, a);
+}
+
+/// The four floats from float `first` of `from`.
+template <class From>
+F4 load(const From& from, std::size_t first = 0) {
+  F4 v;
+  std::memcpy(&v, reinterpret_cast<const char*>(&from) + first * sizeof(float), sizeof v);
+  return v;
+}
+
+/// A `To` that consists of these vectors.
+template <class To, class... Vectors>
+To make(Vectors... vectors) {
+  static_assert(sizeof(To) == sizeof...(vectors) * sizeof(F4));
+  To result;
+  char* to = reinterpret_cast<char*>(&result);
+  ((std::memcpy(to, &vectors, sizeof(F4)), to += sizeof(F4)), ...);
+  return result;
+}
+
+inline F4 yzx(F4 v) { return pick<1, 2, 0, 3>(v); }
+inline F4 zxy(F4 v) { return pick<2, 0, 1, 3>(v); }
+
+/// The cross product as z, x, y.
+inline F4 turned_cross(F4 a, F4 b) { return a * yzx(b) - yzx(a) * b; }
+
+inline F4 hamilton(F4 a, F4 b) {
+  const F4 signed_terms =
+      pick<0, 1, 2, 0>(b) * pick<3, 3, 3, 0>(a) + pick<1, 2, 0, 1>(b) * pick<2, 0, 1, 1>(a);
+  return signed_terms * F4{1, 1, 1, -1} +
+         (pick<3>(b) * a - pick<2, 0, 1, 2>(b) * pick<1, 2, 0, 2>(a));
+}
+
+/// What a rotation adds to `v`. The fourth lane is meaningless.
+inline F4 rotation_step(F4 v, F4 q) {
+  const F4 swing = turned_cross(q, v + v);
+  return pick<3>(q) * yzx(swing) + yzx(q) * swing - zxy(q) * zxy(swing);
+}
+
+template <class Quat>
+Quat quat_product(const Quat& a, const Quat& b) {
+  return make<Quat>(hamilton(load(a), load(b)));
+}
+
+template <class Vec3, class Quat>
+Vec3 rotated(const Vec3& v, const Quat& q) {
+  const F4 start{v.x, v.y, v.z, 0};
+  const F4 result = start + rotation_step(start, load(q));
+  return {result[0], result[1], result[2]};
+}
+
+template <class VQS>
+VQS vqs_product(const VQS& child, const VQS& parent) {
+  // The scale lies in the translation's fourth lane, so one product scales both.
+  const F4 offset = load(parent, 4);
+  const F4 scaled = load(child, 4) * pick<3>(offset);
+  const F4 moved = scaled + offset + rotation_step(scaled, load(parent));
+  return make<VQS>(hamilton(load(child), load(parent)), pick<0, 1, 2, 7>(moved, scaled));
+}
+
+/// An affine matrix's rows, each with a meaningless fourth lane.
+struct Rows {
+  F4 x, y, z, origin;
+};
+
+template <class Affine>
+Rows rows_of(const Affine& a) {
+  const F4 last = load(a, 8);
+  return {load(a), load(a, 3), load(a, 6), pick<1, 2, 3, 3>(last)};
+}
+
+template <class Affine>
+Affine from_rows(const Rows& r) {
+  return make<Affine>(pick<0, 1, 2, 4>(r.x, r.y), pick<1, 2, 4, 5>(r.y, r.z),
+                      pick<2, 4, 5, 6>(r.z, r.origin));
+}
+
+template <class Vec3, class Affine>
+Vec3 affine_point(const Vec3& p, const Affine& a) {
+  const Rows r = rows_of(a);
+  const F4 result = r.origin + r.x * p.x + r.y * p.y + r.z * p.z;
+  return {result[0], result[1], result[2]};
+}
+
+template <class Affine>
+Affine affine_product(const Affine& child, const Affine& parent) {
+  // The twelve results fill three vectors, so no lane is wasted and nothing is packed afterwards.
+  const F4 a = load(child);
+  const F4 b = load(child, 4);
+  const F4 c = load(child, 8);
+  const F4 x = load(parent);
+  const F4 y = load(parent, 3);
+  const F4 z = load(parent, 6);
+  const F4 origin = pick<4, 1, 2, 3>(load(parent, 8), F4{});
+  return make<Affine>(
+      pick<0, 0, 0, 3>(a) * pick<0, 1, 2, 0>(x) + pick<1, 1, 1, 4>(a, b) * pick<0, 1, 2, 0>(y) +
+          pick<2, 2, 2, 5>(a, b) * pick<0, 1, 2, 0>(z),
+      pick<3, 3, 6, 6>(a, b) * pick<1, 2, 0, 1>(x) + pick<0, 0, 3, 3>(b) * pick<1, 2, 0, 1>(y) +
+          pick<1, 1, 4, 4>(b, c) * pick<1, 2, 0, 1>(z),
+      origin + pick<2, 5, 5, 5>(b, c) * pick<2, 0, 1, 2>(x) +
+          pick<3, 6, 6, 6>(b, c) * pick<2, 0, 1, 2>(y) + pick<0, 3, 3, 3>(c) * pick<2, 0, 1, 2>(z));
+}
+
+template <class Affine>
+Affine affine_inverse(const Affine& a) {
+  const Rows r = rows_of(a);
+  // The cofactors of each row, as z, x, y; then their transpose, which is the adjugate.
+  const F4 cx = turned_cross(r.y, r.z);
+  const F4 cy = turned_cross(r.z, r.x);
+  const F4 cz = turned_cross(r.x, r.y);
+  const F4 low = pick<0, 4, 1, 5>(cx, cy);
+  const F4 x = pick<2, 3, 5, 5>(low, cz);
+  const F4 y = pick<0, 1, 6, 6>(pick<2, 6, 3, 7>(cx, cy), cz);
+  const F4 z = pick<0, 1, 4, 4>(low, cz);
+  const F4 terms = zxy(r.x) * cx;
+  const F4 scale = 1 / (pick<0>(terms) + pick<1>(terms) + pick<2>(terms));
+  const Rows back{x * scale, y * scale, z * scale};
+  return from_rows<Affine>(
+      {back.x, back.y, back.z, -(back.x * a.origin.x + back.y * a.origin.y + back.z * a.origin.z)});
+}
+
+#endif
+
+}  // namespace rigor::detail::four_lanes

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <numeric>
+
+#include "rigor/runtime/skeleton.hpp"
+
+namespace rigor::detail {
+
+/// Each joint's children, in one array. The roots are the children of the index past the joints.
+class Children {
+ public:
+  explicit Children(std::span<const Joint> joints)
+      : children_(joints.size()), starts_(std::size_t{top()} + 3) {
+    for (const Joint& joint : joints) ++starts_[parent_index(joint) + 2];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    for (std::uint32_t i = 0; i < joints.size(); ++i) {
+      children_[starts_[parent_index(joints[i]) + 1]++] = i;
+    }
+  }
+
+  [[nodiscard]] std::uint32_t top() const { return static_cast<std::uint32_t>(children_.size()); }
+
+  [[nodiscard]] std::uint32_t parent_index(const Joint& joint) const {
+    return joint.parent == no_parent ? top() : static_cast<std::uint32_t>(joint.parent);
+  }
+
+  std::span<std::uint32_t> of(std::uint32_t parent) {
+    return std::span(children_).subspan(starts_[parent], starts_[parent + 1] - starts_[parent]);
+  }
+
+  /// Leaves out the joints that no root leads to.
+  std::vector<std::uint32_t> depth_first() {
+    std::vector<std::uint32_t> order;
+    std::vector<std::uint32_t> pending(of(top()).rbegin(), of(top()).rend());
+    while (!pending.empty()) {
+      order.push_back(pending.back());
+      pending.pop_back();
+      pending.insert(pending.end(), of(order.back()).rbegin(), of(order.back()).rend());
+    }
+    return order;
+  }
+
+ private:
+  std::vector<std::uint32_t> children_;
+  std::vector<std::uint32_t> starts_;
+};
+
+}  // namespace rigor::detail

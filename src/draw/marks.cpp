@@ -115,8 +115,8 @@ void add_space(Sketch& sketch, const Stage& stage, const Affined& space, Weight 
     sketch.shapes.push_back(grid(stage, space, tone));
   }
   for (std::size_t axis = 0; axis < axis_count(stage); ++axis) {
-    const std::string colour = weight == Weight::hint ? "quiet" : axis_names[axis];
-    sketch.add(bold ? Mark::axis : Mark::far_axis, colour + ' ' + tone,
+    const char* colour = weight == Weight::hint ? "quiet" : axis_names[axis];
+    sketch.add(bold ? Mark::axis : Mark::far_axis, colour + (' ' + tone),
                axis_line(stage, space, axis, disc_radius));
   }
   if (bold) sketch.add(Mark::letter, role, letter(stage, space));

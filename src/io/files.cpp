@@ -57,7 +57,8 @@ fs::path resolve(const Folder& folder, std::string_view reference) {
   if (text.starts_with("//")) throw Refusal("is on a network, and nothing is fetched from one");
 
   const fs::path root = without_links(folder.path);
-  fs::path file = without_links(root / from_utf8(text));
+  // Dots go first: after a folder that does not exist, they could lead to a link that is not seen.
+  fs::path file = without_links((root / from_utf8(text)).lexically_normal());
   const fs::path inside = file.lexically_relative(root);
   if (!folder.allow_outside_files && (inside.empty() || *inside.begin() == "..")) {
     throw Refusal("is outside the model's folder; move it in, or pass --allow-outside-files");

@@ -16,7 +16,7 @@ class Gauge {
  public:
   Gauge(const Asset& asset, std::span<const Affinef> rest_world);
 
-  /// The diagonal of the box around the rest pose's joints and vertices, or 1 if that is zero.
+  /// As in `CheckReport`.
   [[nodiscard]] double size() const { return size_; }
   [[nodiscard]] std::size_t vertices() const { return vertices_; }
 

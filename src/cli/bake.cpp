@@ -14,6 +14,7 @@ namespace {
 /// Where each input's bake goes. Throws a `Failure` before anything could be overwritten by
 /// mistake.
 std::vector<fs::path> output_paths(const std::vector<Input>& inputs, const std::string& output) {
+  if (output.empty()) throw Failure("--output: needs the name of a file or a folder");
   const fs::path out = detail::from_utf8(output);
   std::error_code missing;
   const bool is_file = !fs::is_directory(out, missing) && is_model(out);

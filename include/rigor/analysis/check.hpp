@@ -62,6 +62,7 @@ struct ErrorCurve {
 
 struct CheckReport {
   /// The diagonal of the box around the rest pose's joints and vertices, or 1 if that is zero.
+  /// In an asset with skins only their joints count, so that a far camera does not.
   double size = 1;
   double tolerance = 0;
   std::size_t vertices = 0;  ///< How many were measured.

@@ -134,8 +134,47 @@ void embed_images(Document& document) {
   }
 }
 
+std::size_t count_buffer_references(const Json& json) {
+  std::size_t count = json.is_object() && json.contains("buffer") ? 1 : 0;
+  if (!json.is_structured()) return count;
+  for (const Json& member : json) count += count_buffer_references(member);
+  return count;
+}
+
+/// Whether only views name the buffers, and the later ones hold nothing but their bytes.
+bool can_merge_buffers(const Document& document) {
+  if (document.buffers.size() < 2 || document.buffers[0].empty()) return false;
+  const Json& buffers = document.json["buffers"];
+  const auto is_bare = [](const Json& buffer) {
+    return buffer.size() == 2 && buffer.contains("uri");
+  };
+  return std::all_of(buffers.begin() + 1, buffers.end(), is_bare) &&
+         count_buffer_references(document.json) == Field(document.json)["bufferViews"].size();
+}
+
+void merge_buffers(Document& document) {
+  std::vector<std::size_t> starts{0};
+  std::string& merged = document.buffers[0];
+  for (std::size_t i = 1; i < document.buffers.size(); ++i) {
+    merged.resize(starts.emplace_back(aligned(merged.size())));
+    merged += document.buffers[i];
+  }
+  const Field root(document.json);
+  for (std::size_t i = 0; i < root["bufferViews"].size(); ++i) {
+    const Field view = root["bufferViews"].at(i);
+    const std::size_t start = starts[view["buffer"].index_into(root["buffers"])];
+    if (start == 0) continue;
+    const std::size_t offset = start + view["byteOffset"].count_or(0);
+    document.json["bufferViews"][i].update({{"buffer", 0}, {"byteOffset", offset}});
+  }
+  Json& buffers = document.json["buffers"];
+  buffers.erase(buffers.begin() + 1, buffers.end());
+  buffers[0]["byteLength"] = merged.size();
+  document.buffers.resize(1);
+}
+
 void append_chunk(std::string& file, std::string_view type, std::string_view data, char padding) {
-  const std::size_t padded = (data.size() + 3) / 4 * 4;
+  const std::size_t padded = aligned(data.size());
   file.append(word(padded)).append(type).append(data).append(padded - data.size(), padding);
 }
 
@@ -170,8 +209,8 @@ Asset read(std::string_view bytes, const Folder& folder) {
 std::string to_glb(Document document) {
   embed_images(document);
 
-  // Only the first buffer can be the binary chunk. Merging the others into it would break the
-  // indices that unknown extensions hold, so they become data URIs.
+  // Only the first buffer can be the binary chunk. Those that cannot join it become data URIs.
+  if (can_merge_buffers(document)) merge_buffers(document);
   for (std::size_t i = 0; i < document.buffers.size(); ++i) {
     if (document.buffers[i].empty()) continue;
     Json& buffer = document.json["buffers"][i];

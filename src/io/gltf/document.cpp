@@ -84,7 +84,7 @@ std::size_t append_view(Document& document, std::string_view bytes) {
   }
 
   std::string& buffer = document.buffers[index];
-  const std::size_t offset = (buffer.size() + 3) / 4 * 4;
+  const std::size_t offset = aligned(buffer.size());
   if (offset + bytes.size() > max_file_bytes) {
     throw Refusal("the output would pass the limit of 2 GiB");
   }

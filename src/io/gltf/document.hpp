@@ -21,6 +21,9 @@ struct Document {
 /// A document with nothing in it but its `asset` record.
 [[nodiscard]] Document empty_document();
 
+/// Views and chunks start at multiples of four bytes.
+constexpr std::size_t aligned(std::size_t offset) { return (offset + 3) / 4 * 4; }
+
 /// What an accessor is for. That settles its view's target and whether it states its bounds.
 enum class Use : std::uint8_t { data, times, attribute, positions, indices };
 

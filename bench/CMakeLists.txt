@@ -22,3 +22,5 @@ include(${PROJECT_SOURCE_DIR}/tests/io/fbx/Writer.cmake)
 add_executable(rigor-bench-load fbx_load.cpp)
 rigor_configure(rigor-bench-load)
 target_link_libraries(rigor-bench-load PRIVATE rigor::io rigor_fbx_writer fmt::fmt)
+
+add_test(NAME bench.ContendersAgree COMMAND rigor-bench --verify)

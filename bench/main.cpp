@@ -15,6 +15,7 @@ struct Options {
   std::vector<std::string> only;
   bool quick = false;
   bool json = false;
+  bool verify = false;
 };
 
 int fail(const std::string& message) {
@@ -27,7 +28,7 @@ int run(const Options& options) {
   const Result<Rig> rig = options.model.empty() ? humanoid() : rig_from_file(options.model);
   if (!rig) return fail(rig.error().message);
 
-  if (!options.json) {
+  if (!options.json && !options.verify) {
     std::cout << simd_target() << ", " << rig->joints()
               << " joints. Times are nanoseconds for each "
               << "joint, point, node or operation.\n\n"
@@ -41,9 +42,11 @@ int run(const Options& options) {
     };
     if (!options.only.empty() && std::none_of(options.only.begin(), options.only.end(), is_named))
       continue;
-    Result<std::vector<Timing>> timings = measure(one.prepare(), options.quick ? 0.3 : 2);
-    if (!timings) return fail(one.workload + ": " + timings.error().message);
-    outcomes.push_back({&one, *std::move(timings)});
+    const Race race = one.prepare();
+    if (const std::optional<Error> error = verify(race))
+      return fail(one.workload + ": " + error->message);
+    if (options.verify) continue;
+    outcomes.push_back({&one, measure(race, options.quick ? 0.3 : 2)});
     if (!options.json) std::cout << table_row(outcomes.back()) << std::flush;
   }
   if (options.json) std::cout << to_json(outcomes);
@@ -64,6 +67,7 @@ int main(int argc, char** argv) try {
   app.add_option("MODEL", options.model, "A glTF or FBX rig to use instead of the humanoid");
   app.add_flag("--quick", options.quick, "Take fewer samples");
   app.add_flag("--json", options.json, "Print one JSON document instead of the table");
+  app.add_flag("--verify", options.verify, "Only check that the contenders agree");
   app.add_option("--chart", options.chart, "Write an SVG chart to this file");
   app.add_option("--only", options.only, "Run the workloads whose names start with this")
       ->allow_extra_args(false);

@@ -41,15 +41,21 @@ std::optional<Error> disagreement(const Contender& ours, const Contender& other,
 
 }  // namespace
 
-Result<std::vector<Timing>> measure(const Race& race, double seconds) {
+std::optional<Error> verify(const Race& race) {
+  const Contender& ours = race.contenders.front();
+  ours.run();
+  for (const Contender& other : std::span(race.contenders).subspan(1)) {
+    if (!other.result) continue;
+    if (other.run) other.run();
+    if (auto error = disagreement(ours, other, race.outputs)) return error;
+  }
+  return std::nullopt;
+}
+
+std::vector<Timing> measure(const Race& race, double seconds) {
   std::vector<const Contender*> timed;
   for (const Contender& contender : race.contenders) {
-    if (contender.run) {
-      contender.run();
-      timed.push_back(&contender);
-    }
-    if (!contender.result || &contender == &race.contenders.front()) continue;
-    if (auto error = disagreement(race.contenders.front(), contender, race.outputs)) return *error;
+    if (contender.run) timed.push_back(&contender);
   }
 
   // A batch is long enough for the clock, and short enough to fall between interruptions.

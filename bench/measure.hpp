@@ -17,8 +17,11 @@ struct Timing {
   double ns;  ///< For each unit.
 };
 
-/// Checks that the contenders agree, then times them in turns for about `seconds`, so that a noisy
-/// moment hits them all. Each time is the least seen.
-Result<std::vector<Timing>> measure(const Race& race, double seconds);
+/// Runs each contender once, and says which one's results differ from rigor's, if any.
+std::optional<Error> verify(const Race& race);
+
+/// Times the contenders in turns for about `seconds`, so that a noisy moment hits them all. Each
+/// time is the least seen.
+std::vector<Timing> measure(const Race& race, double seconds);
 
 }  // namespace rigor::bench

@@ -26,7 +26,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 configure_file(cmake/rigorConfig.cmake.in rigorConfig.cmake @ONLY)
 write_basic_package_version_file(rigorConfigVersion.cmake VERSION ${PROJECT_VERSION}
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/rigorConfig.cmake ${PROJECT_BINARY_DIR}/rigorConfigVersion.cmake
         DESTINATION ${rigor_package_dir})
 

@@ -36,14 +36,6 @@ struct Poses {
   std::size_t joints;
 };
 
-void copy_pose(std::span<const VQVf> from, Pose& to) {
-  for (std::size_t joint = 0; joint < to.size(); ++joint) to.set(joint, from[joint]);
-}
-
-void copy_pose(const Pose& from, std::span<VQVf> to) {
-  for (std::size_t joint = 0; joint < from.size(); ++joint) to[joint] = from.get(joint);
-}
-
 Skeleton build_skeleton(const std::vector<std::int32_t>& parents,
                         const std::vector<ScaleRule>& rules, const std::vector<std::string>& names,
                         const Packed<float>& rest) {
@@ -67,7 +59,7 @@ py::list describe_joints(const Skeleton& skeleton) {
 
 Packed<float> rest_of(const Skeleton& skeleton) {
   const Poses<VQVf> rest(1, skeleton.size());
-  copy_pose(skeleton.rest_pose(), rest[0]);
+  skeleton.rest_pose().get_all(rest[0]);
   return rest.array;
 }
 
@@ -79,7 +71,7 @@ Packed<float> worlds_in_float(const Skeleton& skeleton, const Packed<float>& arr
     Workspace workspace(skeleton);
     Pose pose(skeleton.size());
     for (std::size_t i = 0; i < worlds.size; ++i) {
-      copy_pose(locals.subspan(i * skeleton.size()), pose);
+      pose.set_all(locals.subspan(i * skeleton.size(), pose.size()));
       local_to_world(skeleton, pose, worlds[i], workspace);
     }
   }
@@ -121,10 +113,10 @@ py::tuple locals_of(const Skeleton& skeleton, const Packed<float>& world_array,
     Workspace workspace(skeleton);
     Pose pose(joints);
     for (std::size_t i = 0; i < locals.size; ++i) {
-      copy_pose(hints.subspan(i * joints), pose);
+      pose.set_all(hints.subspan(i * joints, pose.size()));
       const PoseFit fit =
           world_to_local(skeleton, worlds.subspan(i * joints, joints), pose, workspace);
-      copy_pose(pose, locals[i]);
+      pose.get_all(locals[i]);
       residuals.push_back(fit.residual);
       undetermined.push_back(fit.undetermined);
     }
@@ -144,7 +136,7 @@ Packed<float> sample_times(const Skeleton& skeleton, const Clip& clip, const Pac
     for (std::size_t i = 0; i < times.size(); ++i) {
       sample(clip, times[i], pose);
       if constexpr (std::same_as<Transform, VQVf>) {
-        copy_pose(pose, poses[i]);
+        pose.get_all(poses[i]);
       } else {
         local_to_world(skeleton, pose, poses[i], workspace);
       }

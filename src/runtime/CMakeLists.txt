@@ -1,8 +1,8 @@
 rigor_require(hwy CONFIG)
 
 # Highway compiles each of these once for every instruction set, by including it again.
-set(kernels arrays.cpp crowd.cpp hierarchy.cpp layers.cpp palette.cpp points.cpp sample.cpp
-            scene_kernel.cpp skinning.cpp target.cpp)
+set(kernels arrays.cpp crowd.cpp hierarchy.cpp layers.cpp palette.cpp points.cpp pose.cpp
+            sample.cpp scene_kernel.cpp skinning.cpp target.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 rigor_add_layer(runtime ${kernels}

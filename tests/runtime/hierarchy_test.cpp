@@ -60,6 +60,20 @@ TEST_P(Hierarchy, MatchesTheRecurrenceAtEverySizeWithMirrorsZerosAndShear) {
   }
 }
 
+TEST_P(Hierarchy, APoseTakesAndGivesAPlainArray) {
+  Random random(21);
+  for (const std::size_t size : edge_sizes) {
+    std::vector<VQVf> locals(size);
+    for (VQVf& local : locals) local = cast<float>(random.vqv());
+    Pose pose(size);
+    pose.set_all(locals);
+    for (std::size_t i = 0; i < size; ++i) ASSERT_EQ(pose.get(i), locals[i]);
+    std::vector<VQVf> back(size);
+    pose.get_all(back);
+    EXPECT_EQ(back, locals);
+  }
+}
+
 TEST(DeepChain, TwoHundredThousandJointsAddUp) {
   std::vector<Joint> joints(200'000, {.rest = {.translation = {1, 0, 0}}});
   for (std::size_t i = 0; i + 1 < joints.size(); ++i) joints[i].parent = static_cast<int>(i + 1);

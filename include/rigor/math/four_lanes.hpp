@@ -38,10 +38,10 @@ F4 pick(F4 a) {
   return pick<X, Y, Z, W>(a, a);
 }
 
-/// The four floats from float `first` of `from`.
-template <class From>
-F4 load(const From& from, std::size_t first = 0) {
-  F4 v;
+/// The floats from float `first` of `from`.
+template <class Vector = F4, class From>
+Vector load(const From& from, std::size_t first = 0) {
+  Vector v;
   std::memcpy(&v, reinterpret_cast<const char*>(&from) + first * sizeof(float), sizeof v);
   return v;
 }
@@ -49,10 +49,10 @@ F4 load(const From& from, std::size_t first = 0) {
 /// A `To` that consists of these vectors.
 template <class To, class... Vectors>
 To make(Vectors... vectors) {
-  static_assert(sizeof(To) == sizeof...(vectors) * sizeof(F4));
+  static_assert(sizeof(To) == (sizeof(Vectors) + ...));
   To result;
   char* to = reinterpret_cast<char*>(&result);
-  ((std::memcpy(to, &vectors, sizeof(F4)), to += sizeof(F4)), ...);
+  ((std::memcpy(to, &vectors, sizeof vectors), to += sizeof vectors), ...);
   return result;
 }
 
@@ -103,8 +103,7 @@ struct Rows {
 
 template <class Affine>
 Rows rows_of(const Affine& a) {
-  const F4 last = load(a, 8);
-  return {load(a), load(a, 3), load(a, 6), pick<1, 2, 3, 3>(last)};
+  return {load(a), load(a, 3), load(a, 6), pick<1, 2, 3, 3>(load(a, 8))};
 }
 
 template <class Affine>
@@ -120,23 +119,36 @@ Vec3 affine_point(const Vec3& p, const Affine& a) {
   return {result[0], result[1], result[2]};
 }
 
+/// Float `i` of a product is row `i / 3` of the child times column `i % 3` of the parent. Computing
+/// the twelve where they lie wastes no lane, and leaves nothing to pack.
 template <class Affine>
 Affine affine_product(const Affine& child, const Affine& parent) {
-  // The twelve results fill three vectors, so no lane is wasted and nothing is packed afterwards.
-  const F4 a = load(child);
-  const F4 b = load(child, 4);
-  const F4 c = load(child, 8);
-  const F4 x = load(parent);
-  const F4 y = load(parent, 3);
-  const F4 z = load(parent, 6);
-  const F4 origin = pick<4, 1, 2, 3>(load(parent, 8), F4{});
-  return make<Affine>(
-      pick<0, 0, 0, 3>(a) * pick<0, 1, 2, 0>(x) + pick<1, 1, 1, 4>(a, b) * pick<0, 1, 2, 0>(y) +
-          pick<2, 2, 2, 5>(a, b) * pick<0, 1, 2, 0>(z),
-      pick<3, 3, 6, 6>(a, b) * pick<1, 2, 0, 1>(x) + pick<0, 0, 3, 3>(b) * pick<1, 2, 0, 1>(y) +
-          pick<1, 1, 4, 4>(b, c) * pick<1, 2, 0, 1>(z),
-      origin + pick<2, 5, 5, 5>(b, c) * pick<2, 0, 1, 2>(x) +
-          pick<3, 6, 6, 6>(b, c) * pick<2, 0, 1, 2>(y) + pick<0, 3, 3, 3>(c) * pick<2, 0, 1, 2>(z));
+  F4 last = pick<4, 1, 2, 3>(load(parent, 8), F4{});
+#ifdef __AVX2__
+  using F8 = float __attribute__((vector_size(32)));
+  F8 first = -F8{};  // Adding to -0 costs nothing.
+#pragma GCC unroll 3
+  for (std::size_t k = 0; k < 3; ++k) {
+    const auto rows = load<F8>(child, k);
+    const F4 axis = load(parent, 3 * k);
+    const F8 columns = __builtin_shufflevector(axis, axis, 0, 1, 2, 0, 1, 2, 0, 1);
+    first += __builtin_shufflevector(rows, rows, 0, 0, 0, 3, 3, 3, 6, 6) * columns;
+    last += pick<0, 3, 3, 3>(load(child, 6 + k)) *
+            pick<2, 0, 1, 2>(__builtin_shufflevector(columns, columns, 0, 1, 2, 3));
+  }
+  return make<Affine>(first, last);
+#else
+  F4 first = -F4{};  // Adding to -0 costs nothing.
+  F4 middle = -F4{};
+#pragma GCC unroll 3
+  for (std::size_t k = 0; k < 3; ++k) {
+    const F4 axis = load(parent, 3 * k);
+    first += pick<0, 0, 0, 3>(load(child, k)) * pick<0, 1, 2, 0>(axis);
+    middle += pick<0, 0, 3, 3>(load(child, 3 + k)) * pick<1, 2, 0, 1>(axis);
+    last += pick<0, 3, 3, 3>(load(child, 6 + k)) * pick<2, 0, 1, 2>(axis);
+  }
+  return make<Affine>(first, middle, last);
+#endif
 }
 
 template <class Affine>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cassert>
+#include <span>
 #include <vector>
 
 #include "rigor/runtime/storage.hpp"
@@ -26,6 +27,10 @@ class Pose {
     assert(joint < size_);
     blocks_[joint / detail::block_size].set(joint % detail::block_size, local);
   }
+
+  /// The same for every joint at once, on SIMD. `locals` has the pose's size.
+  void get_all(std::span<VQVf> locals) const;
+  void set_all(std::span<const VQVf> locals);
 
  private:
   friend detail::Access;

@@ -78,9 +78,11 @@ class Definitions {
                std::tuple<VQ<T>, DualQuat<T>, VQS<T>, VQV<T>, VQM<T>, Affine<T>>());
   }
 
+  static constexpr std::size_t width(std::size_t bytes) { return bytes / sizeof(T); }
+
   template <class... Elements>
   static std::vector<Kind> kinds(std::tuple<Elements...> /*types*/) {
-    return {Kind{kind_name<Elements>, sizeof(Elements) / sizeof(T), alignof(Elements)}...};
+    return {Kind{kind_name<Elements>, width(sizeof(Elements)), alignof(Elements)}...};
   }
 
   /// Defines nothing if `function` does not take these types.

@@ -13,7 +13,7 @@ namespace {
 
 struct Planned {
   Asset source;  ///< As glTF.
-  Plan plan;
+  SplitPlan plan;
 };
 
 Planned prepare(const Asset& asset, const BakeOptions& options) {
@@ -21,7 +21,7 @@ Planned prepare(const Asset& asset, const BakeOptions& options) {
   if (!asset.source) throw Refusal("only an asset that was loaded from a file can be baked");
   Asset source = asset.source->as_gltf(asset);
   (void)sample_times(source);  // Refuses at once what would take too long to measure.
-  Plan plan = make_plan(source, options);
+  SplitPlan plan = make_plan(source, options);
   return {std::move(source), std::move(plan)};
 }
 
@@ -40,7 +40,7 @@ Baked write_out(const Asset& source, const Edits& edits) {
 
 /// A track's error grows on its way down the hierarchy, by as much as the rig's depth and levers
 /// make of it. So the file is measured, and written again with closer tracks while that helps.
-Baked carry_out(const Asset& source, const Plan& plan, const BakeOptions& options) {
+Baked carry_out(const Asset& source, const SplitPlan& plan, const BakeOptions& options) {
   constexpr double float_noise = 2e-6;
   double last_error = std::numeric_limits<double>::infinity();
   for (double closeness = options.tolerance / 4;;) {
@@ -69,7 +69,7 @@ std::vector<Result<Baked>> bake(std::span<const Asset> assets, const BakeOptions
   std::vector<Result<Baked>> results;
   std::vector<std::size_t> planned;
   std::vector<Asset> sources;
-  std::vector<detail::Plan> plans;
+  std::vector<detail::SplitPlan> plans;
   for (std::size_t i = 0; i < assets.size(); ++i) {
     Result<detail::Planned> step =
         detail::catch_refusal(assets[i].path, [&] { return detail::prepare(assets[i], options); });

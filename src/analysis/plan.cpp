@@ -56,7 +56,7 @@ class Planner {
   /// A node that hangs from no frame has its own scale and no other, so its keys tell whether to
   /// split it. That keeps a clean file cheap, and a second bake idle. Only below a split does it
   /// take sampling.
-  Plan run() && {
+  SplitPlan run() && {
     const std::vector<bool> by_keys = needs_by_keys();
     std::vector<Link> links(joints_.size());
     for (const std::uint32_t node : asset_.skeleton.depth_first()) {
@@ -139,7 +139,7 @@ class Planner {
   std::span<const Joint> joints_;
   double slack_;  ///< How far from uniform a scale may be, as exporters round them.
   std::vector<Heirs> heirs_;
-  Plan plan_;
+  SplitPlan plan_;
   std::vector<WorldStated> remainders_;
 };
 
@@ -178,11 +178,11 @@ bool is_split_already(const Skeleton& skeleton, std::size_t node) {
 
 }  // namespace
 
-Plan make_plan(const Asset& asset, const BakeOptions& options) {
+SplitPlan make_plan(const Asset& asset, const BakeOptions& options) {
   return Planner(asset, options).run();
 }
 
-void share_splits(std::span<const Asset> assets, std::span<Plan> plans) {
+void share_splits(std::span<const Asset> assets, std::span<SplitPlan> plans) {
   struct Rig {
     Bones bones;  ///< Of its first file.
     std::set<NodeKey> split;

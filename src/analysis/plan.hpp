@@ -5,7 +5,7 @@
 
 namespace rigor::detail {
 
-struct Plan {
+struct SplitPlan {
   BakeTarget target = BakeTarget::any;
   std::vector<bool> split;
   /// Nodes whose scale has to be uniform unless they are split.
@@ -26,10 +26,10 @@ struct Plan {
 };
 
 /// Splits the nodes that need it in the rest pose or at any time in any clip.
-[[nodiscard]] Plan make_plan(const Asset& asset, const BakeOptions& options);
+[[nodiscard]] SplitPlan make_plan(const Asset& asset, const BakeOptions& options);
 
 /// Splits in each of the assets that are one rig whatever is split in any of them. Two are one
 /// rig if most of the smaller's nodes are in the other, by their names and their parents' names.
-void share_splits(std::span<const Asset> assets, std::span<Plan> plans);
+void share_splits(std::span<const Asset> assets, std::span<SplitPlan> plans);
 
 }  // namespace rigor::detail

@@ -16,7 +16,7 @@ constexpr std::array<Part, 3> all_parts{Part::rotation, Part::translation, Part:
 constexpr std::size_t max_sampled_transforms = 1 << 24;
 
 /// The local transforms that the nodes of a branch have after the bake.
-std::vector<VQVf> baked_locals(const Branch& branch, const Plan& plan, const Pose& pose) {
+std::vector<VQVf> baked_locals(const Branch& branch, const SplitPlan& plan, const Pose& pose) {
   std::vector<VQVf> locals(branch.nodes.size());
   std::vector<WorldStated> remainders(locals.size());
   for (std::size_t i = 0; i < locals.size(); ++i) {
@@ -42,7 +42,7 @@ std::vector<VQVf> baked_locals(const Branch& branch, const Plan& plan, const Pos
 /// One clip of one branch, sampled until straight lines between the samples follow every part.
 class ClipBaker {
  public:
-  ClipBaker(const Branch& branch, const Plan& plan, std::span<const Track> tracks, float error)
+  ClipBaker(const Branch& branch, const SplitPlan& plan, std::span<const Track> tracks, float error)
       : branch_(branch), plan_(plan), tracks_(tracks), player_(branch, tracks) {
     for (std::size_t i = 0; i < branch.nodes.size(); ++i) {
       // Half of the error goes to sampling, and half to dropping samples.
@@ -117,7 +117,7 @@ class ClipBaker {
   }
 
   const Branch& branch_;
-  const Plan& plan_;
+  const SplitPlan& plan_;
   std::span<const Track> tracks_;
   BranchPlayer player_;
   std::vector<Fidelity> fidelities_;  ///< Three for each node, in the order of `Part`.
@@ -125,7 +125,7 @@ class ClipBaker {
 };
 
 /// The nodes that change: those that are split, their children, and sheared matrices.
-std::vector<Link> changing_nodes(const Skeleton& skeleton, const Plan& plan) {
+std::vector<Link> changing_nodes(const Skeleton& skeleton, const SplitPlan& plan) {
   std::vector<Link> links(skeleton.size());
   for (std::size_t node = 0; node < links.size(); ++node) {
     const Joint& joint = skeleton.joints()[node];
@@ -144,7 +144,7 @@ std::vector<Link> changing_nodes(const Skeleton& skeleton, const Plan& plan) {
   return links;
 }
 
-void name_frames(const Skeleton& skeleton, const Plan& plan, std::vector<NodeEdit>& edits) {
+void name_frames(const Skeleton& skeleton, const SplitPlan& plan, std::vector<NodeEdit>& edits) {
   std::set<std::string> taken;
   for (const Joint& joint : skeleton.joints()) taken.insert(joint.name);
   for (NodeEdit& edit : edits) {
@@ -158,7 +158,7 @@ void name_frames(const Skeleton& skeleton, const Plan& plan, std::vector<NodeEdi
 
 }  // namespace
 
-Edits make_edits(const Asset& asset, const Plan& plan, float error) {
+Edits make_edits(const Asset& asset, const SplitPlan& plan, float error) {
   Edits edits{.tracks = std::vector<std::vector<Track>>(asset.clips.size())};
   for (const Branch& branch : cut_branches(asset, changing_nodes(asset.skeleton, plan))) {
     const std::vector<VQVf> rests = baked_locals(branch, plan, branch.skeleton.rest_pose());

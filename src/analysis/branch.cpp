@@ -4,7 +4,7 @@
 
 namespace rigor::detail {
 
-std::vector<Branch> cut_branches(const Asset& asset, std::span<const Link> links) {
+std::vector<Branch> cut_branches(const Asset& asset, std::span<const BranchLink> links) {
   struct Place {
     std::size_t branch = 0;
     std::uint32_t joint = 0;
@@ -14,10 +14,10 @@ std::vector<Branch> cut_branches(const Asset& asset, std::span<const Link> links
   std::vector<std::vector<Joint>> joints;
 
   for (const std::uint32_t node : asset.skeleton.depth_first()) {
-    if (links[node] == Link::none) continue;
+    if (links[node] == BranchLink::none) continue;
     Joint joint = asset.skeleton.joints()[node];
     std::size_t branch = branches.size();
-    if (links[node] == Link::root) {
+    if (links[node] == BranchLink::root) {
       branches.emplace_back();
       joints.emplace_back();
       joint.parent = no_parent;
@@ -36,7 +36,7 @@ std::vector<Branch> cut_branches(const Asset& asset, std::span<const Link> links
   }
   for (std::size_t clip = 0; clip < asset.clip_info.size(); ++clip) {
     for (const Track& track : asset.clip_info[clip].tracks) {
-      if (links[track.joint] == Link::none) continue;
+      if (links[track.joint] == BranchLink::none) continue;
       const Place& place = places[track.joint];
       branches[place.branch].tracks[clip].emplace_back(track).joint = place.joint;
     }

@@ -15,10 +15,11 @@ struct Branch {
 };
 
 /// How a node belongs to a branch.
-enum class Link : std::uint8_t { none, root, child };
+enum class BranchLink : std::uint8_t { none, root, child };
 
 /// One branch for each `root`, with the nodes that are joined to it as `child`.
-[[nodiscard]] std::vector<Branch> cut_branches(const Asset& asset, std::span<const Link> links);
+[[nodiscard]] std::vector<Branch> cut_branches(const Asset& asset,
+                                               std::span<const BranchLink> links);
 
 /// Plays one clip of a branch.
 class BranchPlayer {

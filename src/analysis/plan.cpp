@@ -58,13 +58,13 @@ class Planner {
   /// take sampling.
   SplitPlan run() && {
     const std::vector<bool> by_keys = needs_by_keys();
-    std::vector<Link> links(joints_.size());
+    std::vector<BranchLink> links(joints_.size());
     for (const std::uint32_t node : asset_.skeleton.depth_first()) {
       const std::int32_t parent = joints_[node].parent;
       const bool below =
-          parent != no_parent && links[static_cast<std::size_t>(parent)] != Link::none;
-      links[node] = below ? Link::child : by_keys[node] ? Link::root : Link::none;
-      plan_.split[node] = links[node] == Link::root;
+          parent != no_parent && links[static_cast<std::size_t>(parent)] != BranchLink::none;
+      links[node] = below ? BranchLink::child : by_keys[node] ? BranchLink::root : BranchLink::none;
+      plan_.split[node] = links[node] == BranchLink::root;
     }
     for (const Branch& branch : cut_branches(asset_, links)) sample_branch(branch);
 

@@ -125,17 +125,17 @@ class ClipBaker {
 };
 
 /// The nodes that change: those that are split, their children, and sheared matrices.
-std::vector<Link> changing_nodes(const Skeleton& skeleton, const SplitPlan& plan) {
-  std::vector<Link> links(skeleton.size());
+std::vector<BranchLink> changing_nodes(const Skeleton& skeleton, const SplitPlan& plan) {
+  std::vector<BranchLink> links(skeleton.size());
   for (std::size_t node = 0; node < links.size(); ++node) {
     const Joint& joint = skeleton.joints()[node];
     const bool shears = joint.shear != Mat3f{};
     if (plan.hangs_from_frame(joint)) {
-      links[node] = Link::child;
+      links[node] = BranchLink::child;
     } else if (plan.split[node] || (shears && plan.target == BakeTarget::any)) {
-      links[node] = Link::root;
+      links[node] = BranchLink::root;
     }
-    if (shears && plan.target == BakeTarget::classic && links[node] != Link::none) {
+    if (shears && plan.target == BakeTarget::classic && links[node] != BranchLink::none) {
       throw Refusal(describe(skeleton, node) +
                     ": is a sheared matrix, and cannot take on a scale without losing the shear; "
                     "bake --for any fits it");

@@ -25,7 +25,7 @@ std::string draw_inverses(const std::vector<DrawnTransform>& transforms) {
 }
 
 std::string draw_rig(const Asset& asset, std::optional<std::size_t> clip, float time,
-                     ScaleRule first, ScaleRule second) {
+                     std::optional<ScaleRule> first, std::optional<ScaleRule> second) {
   return unwrap(draw_pose(asset, {.clip = clip, .time = time, .first = first, .second = second}));
 }
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Floats, shaped
-from ._skeleton import Skeleton, native_rule
+from ._skeleton import Skeleton, optional_rule
 from ._transforms import Rule
 from ._types import VQV, Affine
 
@@ -93,8 +93,7 @@ def load(path: FilePath, *, rule: Rule | None = None, allow_outside_files: bool 
     files in or below its own folder, unless `allow_outside_files` is set.
     """
     file = Path(path)
-    forced = None if rule is None else native_rule(rule)
-    return Asset(file, _native.load(file, forced, allow_outside_files))
+    return Asset(file, _native.load(file, optional_rule(rule), allow_outside_files))
 
 
 def loaded(asset: Asset | FilePath) -> Asset:

@@ -19,6 +19,10 @@ def native_rule(rule: str) -> _native.ScaleRule:
     return _native.ScaleRule.__members__[choice(rule, "rule", RULES)]
 
 
+def optional_rule(rule: str | None) -> _native.ScaleRule | None:
+    return None if rule is None else native_rule(rule)
+
+
 @dataclass(frozen=True)
 class PoseFit:
     """Local transforms that were solved from world ones. The arrays have one entry for each pose.

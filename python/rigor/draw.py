@@ -11,7 +11,7 @@ from pathlib import Path
 
 from . import _native
 from ._asset import Asset, FilePath, loaded
-from ._skeleton import native_rule
+from ._skeleton import optional_rule
 from ._transforms import Rule, Transforms
 from ._types import VQM, Affine
 
@@ -49,8 +49,7 @@ def transform(subject: Transforms | str) -> Picture:
 
 def product(child: Transforms | str, parent: Transforms | str, rule: Rule | None = None) -> Picture:
     """A child under its parent: step by step under `rule`, or under all four side by side."""
-    named = None if rule is None else native_rule(rule)
-    return Picture(_native.draw_product(_drawn(child), _drawn(parent), named))
+    return Picture(_native.draw_product(_drawn(child), _drawn(parent), optional_rule(rule)))
 
 
 def inverse(*subjects: Transforms | str) -> Picture:
@@ -64,9 +63,9 @@ def interpolation(start: Transforms | str, end: Transforms | str) -> Picture:
 
 
 def pose(asset: Asset | FilePath, time: float | None = None, clip: int | str = 0, *,
-         rules: tuple[Rule, Rule] = ("classic", "softimage")) -> Picture:
-    """A rig under two rules, overlaid. Without a time, its rest pose."""
+         rules: tuple[Rule | None, Rule | None] = ("classic", "softimage")) -> Picture:
+    """A rig under two rules, overlaid. None stands for its own. Without a time, the rest pose."""
     asset = loaded(asset)
-    first, second = map(native_rule, rules)
+    first, second = map(optional_rule, rules)
     index = None if time is None else asset._clip_index(clip)
     return Picture(_native.draw_pose(asset._native, index, time or 0, first, second))

@@ -85,7 +85,7 @@ def test_every_picture_is_an_svg_of_its_subject(arm, tmp_path):
                           (rigor.draw.product(turn, "scale 2,1"), "compensate"),
                           (rigor.draw.inverse(turn), "0.625"),
                           (rigor.draw.interpolation(rigor.VQ(), turn), "ScLERP"),
-                          (rigor.draw.pose(arm, 1.0, rules=("classic", "aligned")), "aligned")]:
+                          (rigor.draw.pose(arm, 1.0, rules=(None, "aligned")), "aligned")]:
         picture.save(tmp_path / "picture.svg")
         assert picture._repr_svg_() == picture.svg
         assert word in "".join(ElementTree.parse(tmp_path / "picture.svg").getroot().itertext())

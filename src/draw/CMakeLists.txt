@@ -15,4 +15,5 @@ foreach(file picture.css page.css guide.html guide.js viewer.html report.js)
   add_custom_command(OUTPUT ${output} DEPENDS ${input} ${script} VERBATIM
     COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${input} -DOUTPUT=${output} -P ${script})
   target_sources(rigor_draw PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endforeach()

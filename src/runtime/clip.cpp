@@ -78,6 +78,11 @@ void align_rotations(Track& track) {
   track.values = std::move(values);
 }
 
+/// The sign of a zero scale decides a mirror under `aligned`.
+bool is_same(float a, float b, Part part) {
+  return a == b && (part != Part::scale || std::signbit(a) == std::signbit(b));
+}
+
 /// Reduces a track that never changes to one key at time 0.
 void fold_constant(Track& track) {
   const std::size_t size = components(track.part);
@@ -85,15 +90,18 @@ void fold_constant(Track& track) {
   const auto first = std::span(track.values).subspan(value_offset(track), size);
   for (std::size_t i = 0; i < track.values.size() && track.times.size() > 1; ++i) {
     const bool is_tangent = i % stride / size != value_offset(track) / size;
-    if (track.values[i] != (is_tangent ? 0 : first[i % size])) return;
+    if (is_tangent ? track.values[i] != 0 : !is_same(track.values[i], first[i % size], track.part))
+      return;
   }
   track = {track.joint, track.part, Interpolation::step, {0}, {first.begin(), first.end()}};
 }
 
 bool holds_rest_value(const Track& track, const VQVf& rest) {
   const auto floats = std::bit_cast<std::array<float, 10>>(rest);
-  return track.times.size() == 1 && std::equal(track.values.begin(), track.values.end(),
-                                               &floats[detail::first_component(track.part)]);
+  return track.times.size() == 1 &&
+         std::equal(track.values.begin(), track.values.end(),
+                    &floats[detail::first_component(track.part)],
+                    [&](float a, float b) { return is_same(a, b, track.part); });
 }
 
 }  // namespace

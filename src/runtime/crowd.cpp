@@ -24,7 +24,7 @@ template <class State, class Local, class Root, class World>
 HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* local,
                             const Block<Root>& roots, Block<World>* world, Line* slots,
                             bool bypass_cache) {
-  static_assert(sizeof(State) / sizeof(V) <= floats_per_slot);
+  static_assert(sizeof(State) <= floats_per_slot * sizeof(V));
   const auto slot = [slots](std::size_t index, std::size_t bite) {
     return reinterpret_cast<float*>(slots + index * floats_per_slot) + bite * lanes;
   };
@@ -34,7 +34,7 @@ HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* lo
     store_components(states[bite], slot(0, bite));
   }
 
-  for (const Step step : std::span(skeleton.deep.steps)) {
+  for (const Step& step : std::span(skeleton.deep.steps)) {
     for (std::size_t bite = 0; bite < bites; ++bite) {
       State& state = states[bite];
       if (step.restore != Step::none) state = load_components<State>(slot(step.restore, bite));

@@ -20,7 +20,7 @@ HWY_INLINE void walk_strands(const SkeletonData& skeleton, const Pose& local, Af
   RowState<Mixed> states[strands]{};
   for (std::size_t round = 0; round < steps.size(); round += strands) {
     unrolled<strands>([&](auto strand) HWY_ATTR {
-      const Step step = steps[round + strand];
+      const Step& step = steps[round + strand];
       RowState<Mixed>& state = states[strand];
       if (HWY_UNLIKELY(step.restore != Step::none)) {
         if (step.restore == Step::idle) return;

@@ -70,7 +70,7 @@ std::vector<float> resample(const Track& track, const std::vector<float>& times)
         time > start) {
       const double t = (time - start) / (track.times[key + 1] - start);
       const Quatd next = key_value(track, key + 1);
-      value = track.part == Part::rotation ? slerp(value, next, t) : value + (next - value) * t;
+      value = track.part == Part::rotation ? slerp(value, next, t) : value - (value - next) * t;
     }
     append_key(values, track.part, value);
   }

@@ -78,24 +78,34 @@ HWY_INLINE void walk_to_palettes(const PaletteJob& job, Entry* palettes, Sink<En
   RowSlot* const slots = job.scratch.deep_slots.data();
   const Binding* binding = job.skin.bindings.data();
   RowState<Mixed> states[Count]{};
+  ParentRows
+      worlds[Count]{};  // They serve the inverse bind, and under `classic` the next child too.
   std::uint32_t index = 0;
-  for (const Step step : std::span(job.skeleton.deep.steps)) {
-    if (step.restore != Step::none) {
-      unrolled<Count>([&](auto i)
-                          HWY_ATTR { states[i].restore(slots[step.restore * most_together + i]); });
+  for (const Step& step : std::span(job.skeleton.deep.steps)) {
+    if (HWY_UNLIKELY(step.restore != Step::none)) {
+      unrolled<Count>([&, slot = slots + step.restore * most_together](auto i) HWY_ATTR {
+        states[i].restore(slot[i]);
+        worlds[i] = as_parent(states[i].frame);
+      });
     }
-    unrolled<Count>([&](auto i) HWY_ATTR {
-      states[i].descend(locals + i * floats_each + step.local, step.rule);
+    unrolled<Count>([&, local = locals + step.local, rule = step.rule](auto i) HWY_ATTR {
+      if constexpr (Mixed) {
+        states[i].descend(local + i * floats_each, rule);
+      } else {
+        states[i].frame =
+            concatenate(load_child(local + i * floats_each, LocalMatrices::row_stride), worlds[i]);
+      }
+      worlds[i] = as_parent(states[i].world());
     });
-    if (step.save != Step::none) {
-      unrolled<Count>([&](auto i)
-                          HWY_ATTR { states[i].save(slots[step.save * most_together + i]); });
+    if (HWY_UNLIKELY(step.save != Step::none)) {
+      unrolled<Count>([&, slot = slots + step.save * most_together](auto i)
+                          HWY_ATTR { states[i].save(slot[i]); });
     }
     for (; binding->step == index; ++binding) {
       const ChildRows inverse_bind = load_child(binding->inverse_bind.rows[0].data(), 4);
       Entry* const to = palettes + binding->entry;
       unrolled<Count>([&](auto i) HWY_ATTR {
-        sink.put(concatenate(inverse_bind, states[i].world()), to[i * entries]);
+        sink.put(concatenate(inverse_bind, worlds[i]), to[i * entries]);
         prefetch(to + i * entries, Count * entries * sizeof(Entry));  // For the next characters.
       });
     }

@@ -72,6 +72,14 @@ TEST_P(Sampling, AScaleKeyedThroughZeroKeepsTheRotation) {
   EXPECT_EQ(sample_one(track, 1, rest), (VQVf{rest.rotation, {}, {0, 0, 0}}));
 }
 
+TEST_P(Sampling, AHeldZeroScaleKeepsItsSign) {
+  const Track held{0, Part::scale, Interpolation::linear, {0, 1}, {-0.0F, 0, 1, -0.0F, 0, 2}};
+  EXPECT_TRUE(std::signbit(sample_one(held, 0.5F).scale.x));
+  EXPECT_FALSE(std::signbit(sample_one(held, 0.5F).scale.y));
+  const Track flips{0, Part::scale, Interpolation::step, {0, 1}, {0, 0, 0, -0.0F, 0, 0}};
+  EXPECT_TRUE(std::signbit(sample_one(flips, 1, {.scale = {}}).scale.x));
+}
+
 TEST_P(Sampling, KeysAtAdjacentFloatsMakeACleanJump) {
   const float before = std::nextafter(0.5F, 0.0F);
   const Track track{

@@ -112,9 +112,10 @@ std::vector<Affined> expected_world(std::span<const Joint> joints, std::span<con
     for (auto at = static_cast<std::int32_t>(i); at != no_parent; at = joints[at].parent)
       path.push_back(at);
     WorldStated state;
-    for (auto at = path.rbegin(); at != path.rend(); ++at) {
-      state = world_from_local(normalize(locals[*at]), state, joints[*at].rule,
-                               cast<double>(joints[*at].shear));
+    std::reverse(path.begin(), path.end());
+    for (const std::size_t at : path) {
+      state = world_from_local(normalize(locals[at]), state, joints[at].rule,
+                               cast<double>(joints[at].shear));
     }
     world.push_back(to_affine(state));
   }

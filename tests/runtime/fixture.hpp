@@ -19,10 +19,12 @@ class EveryTarget : public testing::TestWithParam<std::string_view> {
   void TearDown() override { detail::choose_target(detail::runnable_targets().front()); }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a class.
 #define SUITE_ON_EVERY_TARGET(Suite)                                                 \
   class Suite : public EveryTarget {};                                               \
   INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(detail::runnable_targets()), \
                            [](const auto& target) { return std::string(target.param); })
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Nothing, one, and one either side of each vector width and of two blocks.
 inline constexpr std::array<std::size_t, 13> edge_sizes{0, 1, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33};

@@ -6,34 +6,13 @@
 #include <cstring>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <random>
 
 #include "rigor/io.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace rigor::test {
 
 using Json = nlohmann::json;
-
-/// An empty folder that lasts as long as the object.
-class ScratchFolder {
- public:
-  ScratchFolder() { std::filesystem::create_directories(path); }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
-  }
-
-  std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) const {
-    std::filesystem::create_directories((path / name).parent_path());
-    std::ofstream(path / name, std::ios::binary) << bytes;
-    return path / name;
-  }
-
-  const std::filesystem::path path = std::filesystem::temp_directory_path() /
-                                     ("rigor-test-" + std::to_string(std::random_device{}()));
-};
 
 inline Result<Asset> load_bytes(std::string_view bytes, const LoadOptions& options = {}) {
   return load(ScratchFolder().write("model.glb", bytes), options);

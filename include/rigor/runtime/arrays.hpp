@@ -52,6 +52,7 @@ struct Strided {
       : first(first_vector), size(count), stride(bytes_apart) {}
 
   template <std::convertible_to<std::span<Vec>> Range>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): the constraint rules out a Strided.
   constexpr Strided(Range&& range) : first(std::data(range)), size(std::size(range)) {}
 
   constexpr operator Strided<const Vec>() const requires(!std::is_const_v<Vec>) {

@@ -11,10 +11,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 
-/// Exact where `a` equals `b`, so a value that is held does not waver.
-template <class Value>
-HWY_INLINE Value lerp(const Value& a, const Value& b, V t) {
-  return mul_add(b - a, t, a);
+/// Exact where `a` equals `b`, so a value that is held does not waver. Subtracting keeps even the
+/// sign of a held zero, which decides a mirror under `aligned`.
+HWY_INLINE V lerp(V a, V b, V t) { return hn::NegMulAdd(a - b, t, a); }
+
+HWY_INLINE V3 lerp(const V3& a, const V3& b, V t) {
+  return {lerp(a.x, b.x, t), lerp(a.y, b.y, t), lerp(a.z, b.z, t)};
+}
+
+HWY_INLINE V4 lerp(const V4& a, const V4& b, V t) {
+  return quat(lerp(vector_part(a), vector_part(b), t), lerp(a.w, b.w, t));
 }
 
 HWY_INLINE Unit lerp(Unit a, Unit /*b*/, V /*t*/) { return a; }

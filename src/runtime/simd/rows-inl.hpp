@@ -91,11 +91,19 @@ HWY_INLINE ChildRows load_child(const float* first_row, std::size_t row_stride) 
           repeat_quad(first_row + 2 * row_stride)};
 }
 
+/// A parent, with each of its columns filling the rows.
+struct ParentRows {
+  Rows x, y, z, origin;
+};
+
+HWY_INLINE ParentRows as_parent(const Rows& rows) {
+  return {spread<0>(rows), spread<1>(rows), spread<2>(rows), with_origin(rows_of(0), rows)};
+}
+
 /// Applies `child`, then `parent`.
-HWY_INLINE Rows concatenate(const ChildRows& child, const Rows& parent) {
-  const Rows origin = with_origin(rows_of(0), parent);
-  return mul_add(spread<2>(parent), child.z,
-                 mul_add(spread<1>(parent), child.y, mul_add(spread<0>(parent), child.x, origin)));
+HWY_INLINE Rows concatenate(const ChildRows& child, const ParentRows& parent) {
+  return mul_add(parent.z, child.z,
+                 mul_add(parent.y, child.y, mul_add(parent.x, child.x, parent.origin)));
 }
 
 /// Reads exactly twelve floats.

@@ -94,7 +94,7 @@ struct RowState {
       }
       effective = carried * repeat_quad(local + 3 * LocalMatrices::row_stride);
     }
-    frame = concatenate(child, frame);
+    frame = concatenate(child, as_parent(frame));
   }
 };
 

@@ -28,7 +28,7 @@ TEST(FbxRefusal, AnOldOrNewVersionIsNamedWithWhatToDo) {
 }
 
 TEST(FbxRefusal, LoadNamesTheFileThePlaceAndTheCause) {
-  FbxFolder folder;
+  const ScratchFolder folder;
   EXPECT_THAT(
       load(folder.write("rig.fbx", ascii_header + "Objects: {\n\r\n  Model 5\n}")).error().message,
       HasSubstr("rig.fbx: line 4, Objects: a record's name with a colon is expected"));

@@ -56,7 +56,7 @@ TEST(FbxContainer, ARecordWithoutChildrenMayGiveNoEnd) {
 }
 
 TEST(FbxContainer, LoadGoesByContentAndNotByName) {
-  FbxFolder folder;
+  const ScratchFolder folder;
   EXPECT_EQ(load(folder.write("a.glb", sample_fbx().bytes({.version = 7400})))->format,
             "FBX 7400, binary");
   EXPECT_EQ(load(folder.write("b", sample_fbx().bytes({.ascii = true})))->format,

@@ -62,20 +62,4 @@ std::vector<Vec3f> vertices_of(const Asset& asset, std::size_t mesh, std::option
   return vertices;
 }
 
-FbxFolder::FbxFolder()
-    : path_(std::filesystem::temp_directory_path() /
-            ("rigor-fbx-" + std::to_string(std::random_device{}()))) {}
-
-FbxFolder::~FbxFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
-std::filesystem::path FbxFolder::write(const std::string& name, const std::string& bytes) {
-  std::filesystem::path file = path_ / detail::from_utf8(name);
-  std::filesystem::create_directories(file.parent_path());
-  detail::write_file(file, bytes);
-  return file;
-}
-
 }  // namespace rigor::test

@@ -4,6 +4,7 @@
 #include "io/fbx/writer.hpp"
 #include "rigor/io.hpp"
 #include "support/near.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace rigor::test {
 
@@ -57,20 +58,6 @@ struct SquareFbx {
   FbxWriter file;
   FbxWriter::Id node;
   FbxWriter::Id mesh;
-};
-
-/// An empty folder for the running test, removed afterwards.
-class FbxFolder {
- public:
-  FbxFolder();
-  FbxFolder(const FbxFolder&) = delete;
-  FbxFolder& operator=(const FbxFolder&) = delete;
-  ~FbxFolder();
-
-  std::filesystem::path write(const std::string& name, const std::string& bytes);
-
- private:
-  std::filesystem::path path_;
 };
 
 inline Quatd about_z(double angle_in_degrees) {

@@ -153,7 +153,7 @@ TEST(FbxToGltf, EachMaterialGetsItsPolygonsNameColourAndEmbeddedTexture) {
 }
 
 TEST(FbxToGltf, ATextureIsFoundByItsPathOrElseByItsName) {
-  FbxFolder folder;
+  const ScratchFolder folder;
   folder.write("maps/a b.png", one_pixel_png());
   folder.write("beside.png", one_pixel_png());
   for (const char* const reference : {"maps\\a b.png", "C:\\art\\beside.png", "../../beside.png"}) {
@@ -165,7 +165,7 @@ TEST(FbxToGltf, ATextureIsFoundByItsPathOrElseByItsName) {
 }
 
 TEST(FbxToGltf, ATextureThatCannotBeCarriedLeavesTheColourAndAWarning) {
-  FbxFolder folder;
+  const ScratchFolder folder;
   folder.write("outside.png", one_pixel_png());
   folder.write("model/old.tga", "not an image that glTF takes");
   const auto warnings = [&](const char* reference, const LoadOptions& options = {}) {

@@ -18,12 +18,15 @@ namespace {
 /// How many vectors it takes to cover a block.
 constexpr std::size_t bites = block_size / lanes;
 
-/// Walks one block of characters. With `bypass_cache` the results go straight to memory, which
-/// saves reading the lines that they replace.
-template <class State, class Local, class Root, class World>
+/// How far ahead a crowd that is not in the cache is asked for.
+constexpr std::size_t joints_ahead = 8;
+
+/// Walks one block of characters. A `Large` crowd does not fit in the cache, so its locals are
+/// fetched ahead, and its results go straight to memory without reading the lines that they
+/// replace.
+template <bool Large, class State, class Local, class Root, class World>
 HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* local,
-                            const Block<Root>& roots, Block<World>* world, Line* slots,
-                            bool bypass_cache) {
+                            const Block<Root>& roots, Block<World>* world, Line* slots) {
   static_assert(sizeof(State) <= floats_per_slot * sizeof(V));
   const auto slot = [slots](std::size_t index, std::size_t bite) {
     return reinterpret_cast<float*>(slots + index * floats_per_slot) + bite * lanes;
@@ -35,6 +38,10 @@ HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* lo
   }
 
   for (const Step& step : std::span(skeleton.deep.steps)) {
+    for (std::size_t line = 0; Large && line < float_count<Local>; ++line) {
+      prefetch(local + step.joint, joints_ahead * sizeof(Block<Local>) + line * sizeof(Line));
+    }
+    HWY_UNROLL(2)
     for (std::size_t bite = 0; bite < bites; ++bite) {
       State& state = states[bite];
       if (step.restore != Step::none) state = load_components<State>(slot(step.restore, bite));
@@ -46,7 +53,7 @@ HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* lo
       } else {
         descend(parts, step.rule, state);
       }
-      if (bypass_cache) {
+      if constexpr (Large) {
         stream(world_of(state), world[step.joint], bite * lanes);
       } else {
         store(world_of(state), world[step.joint], bite * lanes);
@@ -80,13 +87,18 @@ void transpose_tile(Line* tile, std::size_t components) {
   }
 }
 
+template <bool Large>
+auto walks(bool mixed) {
+  return std::make_tuple(mixed ? walk_block<Large, MixedState, VQVf, Affinef, Affinef>
+                               : walk_block<Large, Matrix, VQVf, Affinef, Affinef>,
+                         walk_block<Large, PartsState<V3>, VQVf, VQSf, VQVf>,
+                         walk_block<Large, PartsState<V>, VQSf, VQSf, VQSf>,
+                         walk_block<Large, PartsState<Unit>, VQf, VQf, VQf>);
+}
+
 /// Highway dispatches on functions, not on templates, so this one hands out a template's instances.
-auto walk_kernels(bool mixed) {
-  return std::make_tuple(mixed ? walk_block<MixedState, VQVf, Affinef, Affinef>
-                               : walk_block<Matrix, VQVf, Affinef, Affinef>,
-                         walk_block<PartsState<V3>, VQVf, VQSf, VQVf>,
-                         walk_block<PartsState<V>, VQSf, VQSf, VQSf>,
-                         walk_block<PartsState<Unit>, VQf, VQf, VQf>);
+auto walk_kernels(bool large, bool mixed) {
+  return large ? walks<true>(mixed) : walks<false>(mixed);
 }
 
 }  // namespace
@@ -119,20 +131,20 @@ void walk_crowd(const Skeleton& skeleton, const Crowd<Local>& local, std::span<c
   const std::size_t joints = skeleton.size();
   assert(local.joint_count() == joints && world.joint_count() == joints);
   assert(world.size() == local.size() && (roots.empty() || roots.size() == local.size()));
-  using Kernel = void(const SkeletonData&, const Block<Local>*, const Block<Root>&, Block<World>*,
-                      Line*, bool);
+  using Kernel =
+      void(const SkeletonData&, const Block<Local>*, const Block<Root>&, Block<World>*, Line*);
   const SkeletonData& data = Access::data(skeleton);
-  Kernel* const kernel = std::get<Kernel*>(HWY_DYNAMIC_DISPATCH(walk_kernels)(!data.all_classic));
+  const bool large = world.size() * joints * sizeof(World) > cache_bytes;
+  Kernel* const kernel =
+      std::get<Kernel*>(HWY_DYNAMIC_DISPATCH(walk_kernels)(large, !data.all_classic));
   Line* const slots = scratch_for(skeleton, workspace).crowd_slots.data();
-  const bool bypass_cache = world.size() * joints * sizeof(World) > cache_bytes;
   Block<Root> placed;
   for_each_block(range, local.size(), [&](std::size_t first, std::size_t count) {
     for (std::size_t i = 0; i < count && !roots.empty(); ++i) placed.set(i, roots[first + i]);
     const std::size_t start = first / block_size * joints;
-    kernel(data, Access::blocks(local) + start, placed, Access::blocks(world) + start, slots,
-           bypass_cache);
+    kernel(data, Access::blocks(local) + start, placed, Access::blocks(world) + start, slots);
   });
-  if (bypass_cache) hwy::FlushStream();
+  if (large) hwy::FlushStream();
 }
 
 /// Whether `Local` holds every scale of the pose, within the rounding of a blend.

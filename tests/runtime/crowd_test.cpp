@@ -1,4 +1,5 @@
 #include "fixture.hpp"
+#include "runtime/layout.hpp"
 
 namespace rigor::test {
 namespace {
@@ -86,6 +87,20 @@ TEST_P(Crowds, ARangeLeavesTheOtherCharactersAloneAndMayWorkInPlace) {
   local_to_world(skeleton, crowd, {}, crowd, workspace, {16, 32});
   for (std::size_t i = 0; i < 40; ++i)
     EXPECT_EQ(crowd.get(i, 1).translation.x, i / 16 == 1 ? 3 : 1);
+}
+
+TEST_P(Crowds, OneTooLargeForTheCacheGivesTheSameResults) {
+  const Skeleton skeleton = built(Skeleton::build({{}, {.parent = 0}}));
+  const std::size_t count = detail::cache_bytes / sizeof(Affinef) / 2 + 1;
+  Crowd<VQVf> local(skeleton, count);
+  Crowd<Affinef> world(skeleton, count);
+  const std::size_t last = count - 1;
+  local.set(last, 0, {.translation = {1, 2, 3}, .scale = {2, 3, 4}});
+  local.set(last, 1, {.translation = {1, 1, 1}});
+  Workspace workspace(skeleton);
+  local_to_world(skeleton, local, {}, world, workspace,
+                 {.begin = last / crowd_grain * crowd_grain});
+  EXPECT_EQ(world.get(last, 1), to_affine(diagonal<float>({2, 3, 4}), {3, 5, 7}));
 }
 
 TEST(BushyCrowd, ACombOfAThousandTeethNeedsNoMoreSlotsThanAByteCounts) {

@@ -22,7 +22,7 @@ class Crowd {
  public:
   /// Every transform is the identity.
   Crowd(const Skeleton& skeleton, std::size_t characters)
-      : blocks_(detail::blocks_for(characters) * skeleton.size()),
+      : blocks_(detail::blocks_for(characters) * skeleton.size(), detail::Block<Transform>()),
         size_(characters),
         joints_(skeleton.size()) {}
 

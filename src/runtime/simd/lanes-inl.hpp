@@ -100,8 +100,13 @@ HWY_INLINE V3 cross_add(const V3& a, const V3& b, const V3& c) {
           mul_add(a.x, b.y, hn::NegMulAdd(a.y, b.x, c.z))};
 }
 
-/// Zero stays zero. Dividing by the largest component first keeps the squares in range.
+/// Zero stays zero.
 HWY_INLINE V3 normalize(const V3& v) {
+  const V square = dot(v, v);
+  if (HWY_LIKELY(hn::AllTrue(d, hn::And(square > all(1e-30F), square < all(1e30F))))) {
+    return v * reciprocal(hn::Sqrt(square));
+  }
+  // Dividing by the largest component first keeps the squares in range.
   const V3 size = abs(v);
   const V largest = hn::Max(hn::Max(size.x, size.y), hn::Max(size.z, all(tiny<float>)));
   const V3 scaled = v * hn::ApproximateReciprocal(largest);

@@ -124,9 +124,10 @@ Contender skin(const SkinnedMesh& mesh) {
 
 Contender scene(const Poses& nodes, const std::vector<std::size_t>& moved) {
   const auto scene = std::make_shared<Scene>();
-  const auto handles = std::make_shared<std::vector<Node>>();
+  const auto handles = std::make_shared<std::vector<SceneNode>>();
   for (std::size_t i = 0; i < nodes.locals.size(); ++i) {
-    const Node parent = nodes.parents[i] == no_parent ? Node{} : (*handles)[nodes.parents[i]];
+    const SceneNode parent =
+        nodes.parents[i] == no_parent ? SceneNode{} : (*handles)[nodes.parents[i]];
     handles->push_back(*scene->add({}, parent));
     // A moved node gets its transform only in the timed run, so that the results prove the run.
     if (!std::binary_search(moved.begin(), moved.end(), i)) {
@@ -134,7 +135,7 @@ Contender scene(const Poses& nodes, const std::vector<std::size_t>& moved) {
     }
   }
   scene->update();
-  std::vector<std::pair<Node, VQVf>> edits;
+  std::vector<std::pair<SceneNode, VQVf>> edits;
   edits.reserve(moved.size());
   for (const std::size_t i : moved) edits.emplace_back((*handles)[i], nodes.locals[i]);
   const auto run = [=] {

@@ -8,13 +8,13 @@ using namespace rigor;
 
 namespace {
 
-const char* drop(Scene& scene, Node dragged, Node target) {
+const char* drop(Scene& scene, SceneNode dragged, SceneNode target) {
   switch (scene.reparent(dragged, target, Keep::world)) {
-    case Edit::done: break;
-    case Edit::cycle: return "refused: a node cannot go under its own descendant";
-    case Edit::singular: return "refused: the target has a zero scale";
-    case Edit::stale_node:
-    case Edit::not_finite: return "refused: one of the two is gone";
+    case EditResult::done: break;
+    case EditResult::cycle: return "refused: a node cannot go under its own descendant";
+    case EditResult::singular: return "refused: the target has a zero scale";
+    case EditResult::stale_node:
+    case EditResult::not_finite: return "refused: one of the two is gone";
   }
   return scene.shear(dragged) == Mat3f{} ? "moved" : "moved, with a shear to keep its shape";
 }
@@ -23,8 +23,8 @@ const char* drop(Scene& scene, Node dragged, Node target) {
 
 int main() {
   Scene scene;
-  const Node table = *scene.add({.translation = {5, 0, 0}, .scale = {2, 1, 1}});
-  const Node book = *scene.add({from_axis_angle<float>({0, 0, 1}, radians(45.0F)), {6, 1, 0}});
+  const SceneNode table = *scene.add({.translation = {5, 0, 0}, .scale = {2, 1, 1}});
+  const SceneNode book = *scene.add({from_axis_angle<float>({0, 0, 1}, radians(45.0F)), {6, 1, 0}});
   scene.update();
   std::cout << "book: " << *scene.world(book) << '\n';
 
@@ -33,6 +33,6 @@ int main() {
   std::cout << "matrices recomputed: " << scene.update() << '\n';
   std::cout << "book: " << *scene.world(book) << '\n';
 
-  if (scene.remove(table) != Edit::done) return 1;
+  if (scene.remove(table) != EditResult::done) return 1;
   std::cout << "book, after deleting the table: " << drop(scene, book, {}) << '\n';
 }

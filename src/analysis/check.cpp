@@ -47,8 +47,8 @@ class Checker {
  public:
   Checker(const Asset& asset, double tolerance)
       : asset_(asset),
-        player_(asset),
-        gauge_(asset, rest_world(asset)),
+        player_(asset, anchor_of(asset)),
+        gauge_(asset, rest_world(asset, player_.anchor())),
         notes_(asset, tolerance),
         engines_{engine_for(asset.skeleton, ScaleRule::classic),
                  engine_for(asset.skeleton, ScaleRule::softimage)},

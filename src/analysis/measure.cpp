@@ -14,9 +14,9 @@ class Measurer {
   Measurer(const Asset& source, const Asset& result, const BakeOptions& options)
       : source_(source),
         options_(options),
-        source_player_(source),
-        result_player_(result),
-        gauge_(source, rest_world(source)),
+        source_player_(source, anchor_of(source)),
+        result_player_(result, source_player_.anchor()),
+        gauge_(source, rest_world(source, source_player_.anchor())),
         engines_{result.skeleton} {
     if (options.target == BakeTarget::classic) return;
     engines_.push_back(result.skeleton.with_rule(ScaleRule::softimage));

@@ -88,22 +88,30 @@ std::string describe(const Skeleton& skeleton, std::size_t node) {
   return "node " + std::to_string(node) + (name.empty() ? "" : " \"" + name + '"');
 }
 
-std::vector<Affinef> rest_world(const Asset& asset) {
+Vec3d anchor_of(const Asset& asset) {
+  if (asset.skeleton.size() == 0) return {};
+  const bool is_skinned = !asset.skins.empty() && asset.skins[0].size() > 0;
+  const std::uint32_t node =
+      is_skinned ? asset.skins[0].joints()[0] : asset.skeleton.depth_first().back();
+  return cast<double>(rest_world(asset, {})[node].origin);
+}
+
+std::vector<Affinef> rest_world(const Asset& asset, const Vec3d& anchor) {
   std::vector<Affinef> world;
-  Player(asset).compute_world(asset.skeleton, world);
+  Player(asset, anchor).compute_world(asset.skeleton, world);
   return world;
 }
 
-Player::Player(const Asset& asset)
-    : asset_(asset), local_(asset.skeleton.rest_pose()), workspace_(asset.skeleton) {}
+Player::Player(const Asset& asset, const Vec3d& anchor)
+    : asset_(asset), anchor_(anchor), local_(asset.skeleton.size()), workspace_(asset.skeleton) {
+  seek({});
+}
 
 void Player::seek(const Moment& moment) {
   moment_ = moment;
-  if (moment.clip) {
-    sample(asset_.clips[*moment.clip], moment.time, local_);
-  } else {
-    local_ = asset_.skeleton.rest_pose();
-  }
+  const Clip* const clip = moment.clip ? &asset_.clips[*moment.clip] : nullptr;
+  sample(asset_.skeleton, {.clip = clip, .time = moment.time, .origin = anchor_}, local_,
+         workspace_);
 }
 
 void Player::compute_world(const Skeleton& skeleton, std::vector<Affinef>& world) {

@@ -21,14 +21,19 @@ void refuse_bad_tolerance(double tolerance);
 /// `node 3 "hip"`, for messages.
 [[nodiscard]] std::string describe(const Skeleton& skeleton, std::size_t node);
 
-[[nodiscard]] std::vector<Affinef> rest_world(const Asset& asset);
+/// A point of the rest pose. Floats are coarse far from the origin, so poses are measured from
+/// here.
+[[nodiscard]] Vec3d anchor_of(const Asset& asset);
 
-/// An asset's local transforms at one moment, and its world matrices under any rules.
+[[nodiscard]] std::vector<Affinef> rest_world(const Asset& asset, const Vec3d& anchor);
+
+/// An asset's local transforms at one moment, and its world matrices from `anchor`.
 class Player {
  public:
-  explicit Player(const Asset& asset);
+  Player(const Asset& asset, const Vec3d& anchor);
 
   void seek(const Moment& moment);
+  [[nodiscard]] const Vec3d& anchor() const { return anchor_; }
   [[nodiscard]] const Pose& local() const { return local_; }
 
   /// `skeleton` is the asset's, perhaps `with_rule`. Refuses a matrix that overflows.
@@ -36,6 +41,7 @@ class Player {
 
  private:
   const Asset& asset_;
+  Vec3d anchor_;
   Moment moment_;
   Pose local_;
   Workspace workspace_;

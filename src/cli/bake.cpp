@@ -33,6 +33,7 @@ std::vector<fs::path> output_paths(const std::vector<Input>& inputs, const std::
   for (const Input& input : inputs) {
     const fs::path& path =
         paths.emplace_back(is_file ? out : (out / input.relative).replace_extension(".glb"));
+    if (!input.error.empty()) continue;
     const auto [claim, is_free] = claims.try_emplace(
         fs::weakly_canonical(fs::absolute(path), missing), "the bake of " + input.file);
     if (!is_free) {
@@ -129,13 +130,13 @@ Outcome save(const std::string& file, const fs::path& path, const Result<Baked>&
 }  // namespace
 
 Status run_bake(const BakeArguments& arguments) {
-  const std::vector<Input> inputs = expand_folders(arguments.files);
+  const std::vector<Input> inputs =
+      expand_folders(arguments.files, detail::from_utf8(arguments.output));
   const std::vector<fs::path> paths = output_paths(inputs, arguments.output);
 
   std::vector<Result<Asset>> loaded(inputs.size(), Error{});
-  for_each_file(inputs.size(), "read", [&](std::size_t i) {
-    loaded[i] = load(detail::from_utf8(inputs[i].file), arguments.load);
-  });
+  for_each_file(inputs.size(), "read",
+                [&](std::size_t i) { loaded[i] = load_input(inputs[i], arguments.load); });
   std::vector<Asset> assets;
   for (Result<Asset>& asset : loaded) {
     if (asset) assets.push_back(std::move(*asset));

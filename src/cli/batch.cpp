@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <mutex>
 
-#include "cli/commands.hpp"
 #include "io/files.hpp"
 
 #ifdef _WIN32
@@ -21,23 +20,31 @@ namespace {
 
 bool is_hidden(const fs::path& path) { return detail::to_utf8(path.filename()).starts_with('.'); }
 
-std::vector<fs::path> models_below(const fs::path& folder) {
-  std::vector<fs::path> models;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error), end; entry != end && !error;
-       entry.increment(error)) {
-    std::error_code unreadable;  // Loading it will say why.
-    if (is_hidden(entry->path())) {
-      entry.disable_recursion_pending();
-    } else if (is_model(entry->path()) && !entry->is_directory(unreadable)) {
-      models.push_back(entry->path());
+/// A folder that cannot be listed becomes an input with an error, and the search goes on.
+std::vector<Input> models_below(const fs::path& top, const fs::path& skipped) {
+  std::vector<Input> inputs;
+  for (std::vector<fs::path> folders{top}; !folders.empty();) {
+    const fs::path folder = std::move(folders.back());
+    folders.pop_back();
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; entry != end && !error;
+         entry.increment(error)) {
+      std::error_code unreadable;  // Loading it will say why.
+      const fs::path& path = entry->path();
+      if (is_hidden(path)) continue;
+      if (!entry->is_directory(unreadable)) {
+        if (is_model(path)) inputs.push_back({detail::to_utf8(path), path.lexically_relative(top)});
+      } else if (!entry->is_symlink(unreadable) && !fs::equivalent(path, skipped, unreadable)) {
+        folders.push_back(path);
+      }
     }
+    if (error)
+      inputs.push_back({detail::to_utf8(folder), {}, "cannot be listed: " + error.message()});
   }
-  const std::string name = detail::to_utf8(folder);
-  if (error) throw Failure(name + ": cannot be listed: " + error.message());
-  if (models.empty()) throw Failure(name + ": has no .gltf, .glb or .fbx file in it");
-  std::sort(models.begin(), models.end());
-  return models;
+  if (inputs.empty()) return {{detail::to_utf8(top), {}, "has no .gltf, .glb or .fbx file in it"}};
+  std::sort(inputs.begin(), inputs.end(),
+            [](const Input& a, const Input& b) { return a.relative < b.relative; });
+  return inputs;
 }
 
 }  // namespace
@@ -53,7 +60,8 @@ bool is_model(const fs::path& path) {
   return extension == ".gltf" || extension == ".glb" || extension == ".fbx";
 }
 
-std::vector<Input> expand_folders(const std::vector<std::string>& arguments) {
+std::vector<Input> expand_folders(const std::vector<std::string>& arguments,
+                                  const fs::path& skipped) {
   std::vector<Input> inputs;
   for (const std::string& argument : arguments) {
     const fs::path path = detail::from_utf8(argument);
@@ -62,11 +70,14 @@ std::vector<Input> expand_folders(const std::vector<std::string>& arguments) {
       inputs.push_back({argument, path.filename()});
       continue;
     }
-    for (const fs::path& model : models_below(path)) {
-      inputs.push_back({detail::to_utf8(model), model.lexically_relative(path)});
-    }
+    for (Input& input : models_below(path, skipped)) inputs.push_back(std::move(input));
   }
   return inputs;
+}
+
+Result<Asset> load_input(const Input& input, const LoadOptions& options) {
+  if (!input.error.empty()) return Error{input.file + ": " + input.error};
+  return load(detail::from_utf8(input.file), options);
 }
 
 void for_each_file(std::size_t count, std::string_view verb,

@@ -6,11 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "rigor/io.hpp"
+
 namespace rigor::cli {
 
 struct Input {
   std::string file;
   std::filesystem::path relative;  ///< Below the folder that was given, or else just its name.
+  std::string error;               ///< Why a folder gave no files, or not all of them.
 };
 
 [[nodiscard]] std::string lowercase_extension(const std::filesystem::path& path);
@@ -18,9 +21,12 @@ struct Input {
 /// Whether it is named as a glTF, GLB or FBX file is.
 [[nodiscard]] bool is_model(const std::filesystem::path& path);
 
-/// The arguments in order, with each folder replaced by the models in and below it. Throws a
-/// `Failure` for a folder that has none.
-[[nodiscard]] std::vector<Input> expand_folders(const std::vector<std::string>& arguments);
+/// The arguments in order, with each folder replaced by the models in and below it. The search does
+/// not go down into `skipped`.
+[[nodiscard]] std::vector<Input> expand_folders(const std::vector<std::string>& arguments,
+                                                const std::filesystem::path& skipped = {});
+
+[[nodiscard]] Result<Asset> load_input(const Input& input, const LoadOptions& options);
 
 /// Calls `work(i)` for each `i` below `count`, in parallel. A terminal shows how many are done.
 void for_each_file(std::size_t count, std::string_view verb,

@@ -36,12 +36,13 @@ std::string fix_command(const std::string& file, const CheckArguments& arguments
 }
 
 /// Also makes the file's `entry` in the page, if one was asked for.
-Outcome check_file(const std::string& file, const CheckArguments& arguments, ReportEntry& entry) {
+Outcome check_file(const Input& input, const CheckArguments& arguments, ReportEntry& entry) {
+  const std::string& file = input.file;
   const auto refuse = [&](const Error& error) {
     if (arguments.html) entry = {detail::from_utf8(file), error};
     return refused(file, error.message);
   };
-  const Result<Asset> asset = load(detail::from_utf8(file), arguments.load);
+  const Result<Asset> asset = load_input(input, arguments.load);
   if (!asset) return refuse(asset.error());
   const Result<CheckReport> report = check(*asset, arguments.check);
   if (!report) return refuse(report.error());
@@ -62,9 +63,8 @@ Status run_check(const CheckArguments& arguments) {
   const std::vector<Input> inputs = expand_folders(arguments.files);
   std::vector<Outcome> outcomes(inputs.size());
   std::vector<ReportEntry> entries(inputs.size(), {{}, Error{}});
-  for_each_file(inputs.size(), "checked", [&](std::size_t i) {
-    outcomes[i] = check_file(inputs[i].file, arguments, entries[i]);
-  });
+  for_each_file(inputs.size(), "checked",
+                [&](std::size_t i) { outcomes[i] = check_file(inputs[i], arguments, entries[i]); });
   const Status status = print_outcomes(outcomes, arguments.json);
   if (arguments.html) {
     write_output(detail::from_utf8(*arguments.html), draw_report(entries));

@@ -116,7 +116,11 @@ std::vector<std::string> report_lines(const Asset& asset, const CheckReport& rep
   lines.emplace_back();
   for (const std::string& note : notes) lines.push_back("  note: " + note);
   lines.emplace_back();
-  if (report.narrowest_type == TransformType::affine) lines.push_back("  " + shear_text(report));
+  if (report.narrowest_type == TransformType::affine) {
+    lines.push_back("  " + shear_text(report));
+    lines.emplace_back(
+        "  For engines that multiply matrices alone, a bake with --for classic is exact.");
+  }
   lines.push_back("  To fix it: " + fix);
   return lines;
 }

@@ -34,24 +34,32 @@ void write_line(std::FILE* stream, std::string line) {
   std::fwrite(line.data(), 1, line.size(), stream);  // `main` asks whether the stream failed.
 }
 
-std::atomic<bool> interrupted = false;
+std::atomic<int> held_signal = 0;
 
-/// While one exists, a request to stop is only noted.
-class HeldSignals {
+/// While one exists, the signal is only noted. It is raised again afterwards.
+class HeldSignal {
  public:
-  HeldSignals() = default;
-  HeldSignals(const HeldSignals&) = delete;
-  HeldSignals& operator=(const HeldSignals&) = delete;
-  ~HeldSignals() {
-    std::signal(SIGINT, on_interrupt_);
-    std::signal(SIGTERM, on_terminate_);
-    if (interrupted) std::raise(SIGINT);
+  explicit HeldSignal(int signal) : signal_(signal), handler_(std::signal(signal, note)) {}
+  HeldSignal(const HeldSignal&) = delete;
+  HeldSignal& operator=(const HeldSignal&) = delete;
+  ~HeldSignal() {
+    std::signal(signal_, handler_);
+    if (held_signal == signal_) std::raise(held_signal.exchange(0));
   }
 
  private:
-  static void note(int) { interrupted = true; }
-  void (*on_interrupt_)(int) = std::signal(SIGINT, note);
-  void (*on_terminate_)(int) = std::signal(SIGTERM, note);
+  static void note(int signal) { held_signal = signal; }
+  int signal_;
+  void (*handler_)(int);
+};
+
+/// Every request to stop.
+struct HeldSignals {
+  HeldSignal interrupt{SIGINT};
+  HeldSignal terminate{SIGTERM};
+#ifdef SIGHUP
+  HeldSignal hang_up{SIGHUP};
+#endif
 };
 
 }  // namespace

@@ -126,7 +126,7 @@ HWY_EXPORT(array_kernels);
 
 template <class Operation, class Out, class... In>
 void map_spans(Operation operation, std::span<Out> out, std::span<const In>... in) {
-  assert(((in.size() == out.size()) && ...));
+  RIGOR_REQUIRE(((in.size() == out.size()) && ...));
   using Kernel = void(Operation, std::size_t, Out*, const In*...);
   Kernel* const kernel = std::get<Kernel*>(HWY_DYNAMIC_DISPATCH(array_kernels)());
   const std::size_t whole = out.size() / block_size * block_size;
@@ -161,7 +161,7 @@ void mul(std::span<const VQVf> child, std::span<const VQVf> parent, ScaleRule ru
 
 void mul(std::span<const VQVf> child, std::span<const VQVf> parent, ScaleRule rule,
          std::span<VQVf> out) {
-  assert(rule != ScaleRule::classic);
+  RIGOR_REQUIRE(rule != ScaleRule::classic);
   map_spans(detail::Multiply{rule}, out, child, parent);
 }
 

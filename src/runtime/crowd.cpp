@@ -41,6 +41,9 @@ HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* lo
     for (std::size_t line = 0; Large && line < float_count<Local>; ++line) {
       prefetch(local + step.joint, joints_ahead * sizeof(Block<Local>) + line * sizeof(Line));
     }
+    for (std::size_t line = 0; Large && bites > 1 && line < float_count<World>; ++line) {
+      prefetch(world + step.joint, joints_ahead * sizeof(Block<World>) + line * sizeof(Line));
+    }
     HWY_UNROLL(2)
     for (std::size_t bite = 0; bite < bites; ++bite) {
       State& state = states[bite];
@@ -53,7 +56,7 @@ HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* lo
       } else {
         descend(parts, step.rule, state);
       }
-      if constexpr (Large) {
+      if constexpr (Large && bites == 1) {  // Parts of a line would each go to memory alone.
         stream(world_of(state), world[step.joint], bite * lanes);
       } else {
         store(world_of(state), world[step.joint], bite * lanes);
@@ -118,8 +121,8 @@ HWY_EXPORT(walk_kernels);
 template <class Visit>
 void for_each_block(CrowdRange range, std::size_t characters, Visit visit) {
   const std::size_t end = std::min(range.end, characters);
-  assert(range.begin >= end || range.begin % crowd_grain == 0);
-  assert(end == characters || end % crowd_grain == 0);
+  RIGOR_REQUIRE(range.begin >= end || range.begin % crowd_grain == 0);
+  RIGOR_REQUIRE(end == characters || end % crowd_grain == 0);
   for (std::size_t first = range.begin; first < end; first += block_size) {
     visit(first, std::min(block_size, end - first));
   }
@@ -129,8 +132,8 @@ template <class Local, class Root, class World>
 void walk_crowd(const Skeleton& skeleton, const Crowd<Local>& local, std::span<const Root> roots,
                 Crowd<World>& world, Workspace& workspace, CrowdRange range) {
   const std::size_t joints = skeleton.size();
-  assert(local.joint_count() == joints && world.joint_count() == joints);
-  assert(world.size() == local.size() && (roots.empty() || roots.size() == local.size()));
+  RIGOR_REQUIRE(local.joint_count() == joints && world.joint_count() == joints);
+  RIGOR_REQUIRE(world.size() == local.size() && (roots.empty() || roots.size() == local.size()));
   using Kernel =
       void(const SkeletonData&, const Block<Local>*, const Block<Root>&, Block<World>*, Line*);
   const SkeletonData& data = Access::data(skeleton);
@@ -170,7 +173,7 @@ void sample_crowd(const Skeleton& skeleton, std::span<const Character> character
   constexpr std::size_t components = float_count<Local>;
   const std::size_t joints = skeleton.size();
   const std::size_t whole_tiles = joints / block_size;
-  assert(local.joint_count() == joints && characters.size() == local.size());
+  RIGOR_REQUIRE(local.joint_count() == joints && characters.size() == local.size());
   WorkspaceData& scratch = scratch_for(skeleton, workspace);
 
   for_each_block(range, local.size(), [&](std::size_t first, std::size_t count) {

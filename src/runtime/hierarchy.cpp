@@ -55,7 +55,7 @@ HWY_EXPORT(world_matrices);
 void rigor::local_to_world(const Skeleton& skeleton, const Pose& local, std::span<Affinef> world,
                            Workspace& workspace) {
   using namespace detail;
-  assert(local.size() == skeleton.size() && world.size() == skeleton.size());
+  RIGOR_REQUIRE(local.size() == skeleton.size() && world.size() == skeleton.size());
   WorkspaceData& scratch = scratch_for(skeleton, workspace);
   HWY_DYNAMIC_DISPATCH(world_matrices)(Access::data(skeleton), local, world.data(), scratch);
 }

@@ -55,7 +55,7 @@ HWY_INLINE Parts<V3> add_difference(const Parts<V3>& value, const Parts<V3>& ref
 
 /// The pose of `clip`, sampled into `scratch`, or else `otherwise`.
 const Pose& pose_of(const Clip* clip, float time, const Pose* otherwise, Pose& scratch) {
-  assert(clip != nullptr || (otherwise != nullptr && otherwise->size() == scratch.size()));
+  RIGOR_REQUIRE(clip != nullptr || (otherwise != nullptr && otherwise->size() == scratch.size()));
   if (clip == nullptr) return *otherwise;
   sample(*clip, time, scratch);
   return scratch;
@@ -71,7 +71,8 @@ HWY_FLATTEN void blend_layers(const Pose& rest, const Character& character, Pose
   }
 
   for (const Layer& layer : character.layers) {
-    assert(layer.weight >= 0 && (layer.mask.empty() || layer.mask.size() == joints));
+    assert(layer.weight >= 0);
+    RIGOR_REQUIRE(layer.mask.empty() || layer.mask.size() == joints);
     if (layer.difference_from != nullptr || layer.weight == 0) continue;
     const Pose& source = pose_of(layer.clip, layer.time, layer.pose, scratch.layer);
     for (std::size_t joint = 0; joint < joints; joint += lanes) {
@@ -94,7 +95,8 @@ HWY_FLATTEN void blend_layers(const Pose& rest, const Character& character, Pose
 
   for (const Layer& layer : character.layers) {
     if (layer.difference_from == nullptr || layer.weight == 0) continue;
-    assert(layer.difference_from->size() == joints);
+    RIGOR_REQUIRE(layer.difference_from->size() == joints);
+    assert(layer.weight <= 2);
     const Pose& source = pose_of(layer.clip, layer.time, layer.pose, scratch.layer);
     for (std::size_t joint = 0; joint < joints; joint += lanes) {
       store_joints(
@@ -118,7 +120,7 @@ HWY_EXPORT(blend_layers);
 void rigor::sample(const Skeleton& skeleton, const Character& character, Pose& pose,
                    Workspace& workspace) {
   using namespace detail;
-  assert(pose.size() == skeleton.size());
+  RIGOR_REQUIRE(pose.size() == skeleton.size());
   const SkeletonData& data = Access::data(skeleton);
   if (!character.layers.empty()) {
     HWY_DYNAMIC_DISPATCH(blend_layers)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rigor/runtime/storage.hpp"
+#include "runtime/require.hpp"
 
 namespace rigor::detail {
 

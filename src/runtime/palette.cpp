@@ -88,9 +88,9 @@ HWY_INLINE void walk_to_palettes(const PaletteJob& job, Entry* palettes, Sink<En
         worlds[i] = as_parent(states[i].frame);
       });
     }
-    unrolled<Count>([&, local = locals + step.local, rule = step.rule](auto i) HWY_ATTR {
+    unrolled<Count>([&, local = locals + step.local](auto i) HWY_ATTR {
       if constexpr (Mixed) {
-        states[i].descend(local + i * floats_each, rule);
+        states[i].descend(local + i * floats_each, step.rule);
       } else {
         states[i].frame =
             concatenate(load_child(local + i * floats_each, LocalMatrices::row_stride), worlds[i]);
@@ -130,8 +130,8 @@ HWY_FLATTEN float write_palettes(const PaletteJob& job, std::size_t first, std::
 
 template <bool Mixed, class Entry>
 float write_all(const PaletteJob& job, Entry* palettes) {
-  // A narrower vector spreads one product over more registers, which leaves fewer waits to fill.
-  constexpr std::size_t together = std::max<std::size_t>(most_together * lanes / block_size, 1);
+  // A narrower vector spreads one product over more registers, which leaves none for a second.
+  constexpr std::size_t together = lanes == block_size ? most_together : 1;
   const bool is_small = job.scratch.joints <= most_joints_together;
   const std::size_t grouped = is_small ? job.count / together * together : 0;
   return std::max(write_palettes<Mixed, together>(job, 0, grouped, palettes),
@@ -161,8 +161,8 @@ HWY_EXPORT(palette_kernels);
 template <class Entry, class PoseOf>
 float fill(const Skeleton& skeleton, const Skin& skin, std::size_t count, const PoseOf& pose_of,
            std::span<Entry> palettes, Workspace& workspace) {
-  assert(Access::data(skin).skeleton_size == skeleton.size() &&
-         palettes.size() == count * skin.size());
+  RIGOR_REQUIRE(Access::data(skin).skeleton_size == skeleton.size() &&
+                palettes.size() == count * skin.size());
   // A std::function never allocates for a reference.
   const PaletteJob job{Access::data(skeleton), Access::data(skin), scratch_for(skeleton, workspace),
                        count, std::cref(pose_of)};
@@ -174,7 +174,7 @@ float fill(const Skeleton& skeleton, const Skin& skin, std::size_t count, const 
 template <class Entry>
 float palette_of(const Skeleton& skeleton, const Skin& skin, const Pose& local,
                  std::span<Entry> palette, Workspace& workspace) {
-  assert(local.size() == skeleton.size());
+  RIGOR_REQUIRE(local.size() == skeleton.size());
   const auto pose_of = [&](std::size_t /*character*/) -> const Pose& { return local; };
   return fill(skeleton, skin, 1, pose_of, palette, workspace);
 }

@@ -48,7 +48,7 @@ HWY_EXPORT(transform_packed);
 /// Packed arrays go straight through the kernel. Their ends, and strided ones, go through a buffer.
 void transform_strided(Strided<const Vec3f> in, const Affinef& transform, bool unit_length,
                        Strided<Vec3f> out) {
-  assert(in.size == out.size && in.stride >= sizeof(Vec3f) && out.stride >= sizeof(Vec3f));
+  RIGOR_REQUIRE(in.size == out.size && in.stride >= sizeof(Vec3f) && out.stride >= sizeof(Vec3f));
   const auto kernel = HWY_DYNAMIC_DISPATCH(transform_packed);
   std::size_t done = 0;
   if (in.stride == sizeof(Vec3f) && out.stride == sizeof(Vec3f)) {

@@ -37,7 +37,7 @@ HWY_EXPORT(unpack_blocks);
 
 void rigor::Pose::set_all(std::span<const VQVf> locals) {
   using namespace detail;
-  assert(locals.size() == size_);
+  RIGOR_REQUIRE(locals.size() == size_);
   const std::size_t whole = size_ / block_size;
   HWY_DYNAMIC_DISPATCH(pack_blocks)(locals.data(), whole, blocks_.data());
   for (std::size_t joint = whole * block_size; joint < size_; ++joint) set(joint, locals[joint]);
@@ -45,7 +45,7 @@ void rigor::Pose::set_all(std::span<const VQVf> locals) {
 
 void rigor::Pose::get_all(std::span<VQVf> locals) const {
   using namespace detail;
-  assert(locals.size() == size_);
+  RIGOR_REQUIRE(locals.size() == size_);
   const std::size_t whole = size_ / block_size;
   HWY_DYNAMIC_DISPATCH(unpack_blocks)(blocks_.data(), whole, locals.data());
   for (std::size_t joint = whole * block_size; joint < size_; ++joint) locals[joint] = get(joint);

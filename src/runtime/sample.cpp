@@ -135,7 +135,8 @@ HWY_EXPORT(sample_clip);
 
 void rigor::sample(const Clip& clip, float time, Pose& pose) {
   using namespace detail;
-  assert(pose.size() == Access::data(clip).skeleton.size());
+  RIGOR_REQUIRE(pose.size() == Access::data(clip).skeleton.size() &&
+                "a clip plays on the skeleton that it was built for");
   HWY_DYNAMIC_DISPATCH(sample_clip)(Access::data(clip), time, pose);
 }
 #endif

@@ -44,11 +44,11 @@ std::optional<ShearedLocal> solve_local(const SceneRows& rows, const Affinef& wo
   return ShearedLocal{cast<float>(parts), cast<float>(shear)};
 }
 
-bool is_parent(const SceneData& data, Node node) {
-  return node == Node{} || data.row_of(node) != 0;
+bool is_parent(const SceneData& data, SceneNode node) {
+  return node == SceneNode{} || data.row_of(node) != 0;
 }
 
-std::optional<Node> listed_node(const SceneData& data, std::uint32_t index) {
+std::optional<SceneNode> listed_node(const SceneData& data, std::uint32_t index) {
   return index != 0 ? std::optional(data.handle(index)) : std::nullopt;
 }
 
@@ -61,9 +61,9 @@ Scene::~Scene() = default;
 
 std::size_t Scene::size() const { return data_->size(); }
 
-bool Scene::contains(Node node) const { return data_->row_of(node) != 0; }
+bool Scene::contains(SceneNode node) const { return data_->row_of(node) != 0; }
 
-std::optional<Node> Scene::add(const VQVf& local, Node parent, ScaleRule rule) {
+std::optional<SceneNode> Scene::add(const VQVf& local, SceneNode parent, ScaleRule rule) {
   if (!is_parent(*data_, parent) || !is_finite(local)) return std::nullopt;
   const std::uint32_t index = data_->add(parent.index);
   data_->rows.locals.back() = local;
@@ -71,64 +71,64 @@ std::optional<Node> Scene::add(const VQVf& local, Node parent, ScaleRule rule) {
   return data_->handle(index);
 }
 
-Edit Scene::remove(Node node) {
-  if (!contains(node)) return Edit::stale_node;
+EditResult Scene::remove(SceneNode node) {
+  if (!contains(node)) return EditResult::stale_node;
   data_->remove(node.index);
-  return Edit::done;
+  return EditResult::done;
 }
 
-Edit Scene::set_local(Node node, const VQVf& local) {
+EditResult Scene::set_local(SceneNode node, const VQVf& local) {
   const std::uint32_t row = data_->row_of(node);
-  if (row == 0) return Edit::stale_node;
-  if (!is_finite(local)) return Edit::not_finite;
+  if (row == 0) return EditResult::stale_node;
+  if (!is_finite(local)) return EditResult::not_finite;
   data_->rows.locals[row] = local;
   data_->mark(row);
-  return Edit::done;
+  return EditResult::done;
 }
 
-Edit Scene::set_local(Node node, const VQVf& local, const Mat3f& shear) {
-  if (!is_finite(shear)) return Edit::not_finite;
-  const Edit edit = set_local(node, local);
-  if (edit == Edit::done) data_->set_shear(data_->row_of(node), shear);
+EditResult Scene::set_local(SceneNode node, const VQVf& local, const Mat3f& shear) {
+  if (!is_finite(shear)) return EditResult::not_finite;
+  const EditResult edit = set_local(node, local);
+  if (edit == EditResult::done) data_->set_shear(data_->row_of(node), shear);
   return edit;
 }
 
-Edit Scene::set_world(Node node, const Affinef& world) {
+EditResult Scene::set_world(SceneNode node, const Affinef& world) {
   const std::uint32_t row = data_->row_of(node);
-  if (row == 0) return Edit::stale_node;
-  if (!is_finite(world)) return Edit::not_finite;
+  if (row == 0) return EditResult::stale_node;
+  if (!is_finite(world)) return EditResult::not_finite;
   update();
   const SceneRows& rows = data_->rows;
   const auto solved =
       solve_local(rows, world, rows.parents[row], rows.rules[row], rows.locals[row]);
-  return solved ? set_local(node, solved->parts, solved->shear) : Edit::singular;
+  return solved ? set_local(node, solved->parts, solved->shear) : EditResult::singular;
 }
 
-Edit Scene::reparent(Node node, Node parent, Keep keep) {
+EditResult Scene::reparent(SceneNode node, SceneNode parent, Keep keep) {
   const std::uint32_t row = data_->row_of(node);
-  if (row == 0 || !is_parent(*data_, parent)) return Edit::stale_node;
-  if (data_->is_in_subtree(parent.index, node.index)) return Edit::cycle;
+  if (row == 0 || !is_parent(*data_, parent)) return EditResult::stale_node;
+  if (data_->is_in_subtree(parent.index, node.index)) return EditResult::cycle;
   if (keep == Keep::world) {
     update();
     const SceneRows& rows = data_->rows;
     const auto solved =
         solve_local(rows, *world(node), data_->row_of(parent), rows.rules[row], rows.locals[row]);
-    if (!solved) return Edit::singular;
+    if (!solved) return EditResult::singular;
     static_cast<void>(set_local(node, solved->parts, solved->shear));
   }
   data_->reparent(node.index, parent.index);
-  return Edit::done;
+  return EditResult::done;
 }
 
-Edit Scene::set_rule(Node node, ScaleRule rule, Keep keep) {
+EditResult Scene::set_rule(SceneNode node, ScaleRule rule, Keep keep) {
   const std::uint32_t row = data_->row_of(node);
-  if (row == 0) return Edit::stale_node;
+  if (row == 0) return EditResult::stale_node;
   const ScaleRule old_rule = data_->rows.rules[row];
   if (keep == Keep::world) update();
   const Affinef place = *world(node);
   data_->set_rule(row, rule);
-  const Edit edit = keep == Keep::world ? set_world(node, place) : Edit::done;
-  if (edit != Edit::done) {
+  const EditResult edit = keep == Keep::world ? set_world(node, place) : EditResult::done;
+  if (edit != EditResult::done) {
     data_->set_rule(row, old_rule);
     update();
   }
@@ -137,7 +137,7 @@ Edit Scene::set_rule(Node node, ScaleRule rule, Keep keep) {
 
 std::size_t Scene::update() { return data_->update(); }
 
-std::optional<Affinef> Scene::world(Node node) const {
+std::optional<Affinef> Scene::world(SceneNode node) const {
   const std::uint32_t row = data_->row_of(node);
   if (row == 0) return std::nullopt;
   const Affinef frame = to_affine(data_->rows.frames[row]);
@@ -146,32 +146,32 @@ std::optional<Affinef> Scene::world(Node node) const {
   return to_affine(scale_rows({e[0], e[1], e[2]}, axes(frame)), frame.origin);
 }
 
-std::optional<VQVf> Scene::local(Node node) const {
+std::optional<VQVf> Scene::local(SceneNode node) const {
   if (!contains(node)) return std::nullopt;
   return data_->rows.locals[data_->row_of(node)];
 }
 
-std::optional<Mat3f> Scene::shear(Node node) const {
+std::optional<Mat3f> Scene::shear(SceneNode node) const {
   if (!contains(node)) return std::nullopt;
   return data_->rows.shears.empty() ? Mat3f{} : data_->rows.shears[data_->row_of(node)];
 }
 
-std::optional<ScaleRule> Scene::rule(Node node) const {
+std::optional<ScaleRule> Scene::rule(SceneNode node) const {
   if (!contains(node)) return std::nullopt;
   return data_->rows.rules[data_->row_of(node)];
 }
 
-std::optional<Node> Scene::parent(Node node) const {
+std::optional<SceneNode> Scene::parent(SceneNode node) const {
   if (!contains(node)) return std::nullopt;
   return data_->handle(data_->slot(node.index).parent);
 }
 
-std::optional<Node> Scene::first_child(Node node) const {
+std::optional<SceneNode> Scene::first_child(SceneNode node) const {
   if (!is_parent(*data_, node)) return std::nullopt;
   return listed_node(*data_, data_->slot(node.index).first_child);
 }
 
-std::optional<Node> Scene::next_sibling(Node node) const {
+std::optional<SceneNode> Scene::next_sibling(SceneNode node) const {
   if (!contains(node)) return std::nullopt;
   return listed_node(*data_, data_->slot(node.index).next);
 }

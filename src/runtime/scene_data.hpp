@@ -39,10 +39,12 @@ class SceneData {
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] const Slot& slot(std::uint32_t index) const { return slots_[index]; }
-  [[nodiscard]] Node handle(std::uint32_t index) const { return {index, slots_[index].generation}; }
+  [[nodiscard]] SceneNode handle(std::uint32_t index) const {
+    return {index, slots_[index].generation};
+  }
 
   /// The node's row, or 0 if the handle is stale.
-  [[nodiscard]] std::uint32_t row_of(Node node) const {
+  [[nodiscard]] std::uint32_t row_of(SceneNode node) const {
     const bool is_current = node.index < slots_.size() && handle(node.index) == node;
     return is_current ? slots_[node.index].row : 0;
   }

@@ -80,8 +80,8 @@ const Pose& Skeleton::rest_pose() const { return data_->rest; }
 
 std::span<const std::uint32_t> Skeleton::depth_first() const { return data_->depth_first; }
 
-std::optional<std::size_t> Skeleton::find(std::string_view name) const {
-  for (std::size_t i = 0; i < size(); ++i) {
+std::optional<std::uint32_t> Skeleton::find(std::string_view name) const {
+  for (std::uint32_t i = 0; i < size(); ++i) {
     if (data_->joints[i].name == name) return i;
   }
   return std::nullopt;

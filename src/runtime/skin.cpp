@@ -38,7 +38,7 @@ Result<Skin> Skin::build(const Skeleton& skeleton, std::span<const std::uint32_t
 std::span<const std::uint32_t> Skin::joints() const { return data_->joints; }
 
 Affinef Skin::inverse_bind(std::size_t entry) const {
-  assert(entry < size());
+  RIGOR_REQUIRE(entry < size());
   return data_->inverse_binds[entry];
 }
 

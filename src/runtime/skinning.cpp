@@ -92,8 +92,8 @@ template <class Entry>
 void deform_spans(const BindVertices& bind, std::span<const Entry> palette,
                   std::span<Vec3f> positions, std::span<Vec3f> normals) {
   const std::size_t count = bind.positions.size();
-  assert(positions.size() == count && bind.influences.size() == count);
-  assert(normals.size() == bind.normals.size() && (normals.empty() || normals.size() == count));
+  RIGOR_REQUIRE(positions.size() == count && bind.influences.size() == count);
+  RIGOR_REQUIRE(normals.empty() || (normals.size() == count && bind.normals.size() == count));
   assert(std::all_of(bind.influences.begin(), bind.influences.end(), [&](const Influences& vertex) {
     return *std::max_element(vertex.entries.begin(), vertex.entries.end()) < palette.size();
   }));

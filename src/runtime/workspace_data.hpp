@@ -8,8 +8,8 @@ namespace rigor::detail {
 /// The most floats that a crowd's walk keeps for one joint of one character: a `WorldState`.
 inline constexpr std::size_t floats_per_slot = float_count<WorldStatef>;
 
-/// Palettes take up to this many characters down the hierarchy together, so that one's product
-/// fills the wait for another's. A larger skeleton goes alone, to stay in the cache.
+/// With 16 lanes, palettes take this many characters down the hierarchy together, so that one's
+/// product fills the wait for another's. A larger skeleton goes alone, to stay in the cache.
 inline constexpr std::size_t most_together = 4;
 inline constexpr std::size_t most_joints_together = 1024;
 
@@ -40,10 +40,10 @@ struct WorkspaceData {
 
 inline WorkspaceData& scratch_for(const Skeleton& skeleton, Workspace& workspace) {
   WorkspaceData& data = Access::data(workspace);
-  [[maybe_unused]] const SkeletonData& plans = Access::data(skeleton);
-  assert(data.joints == skeleton.size() && data.state_slots.size() == plans.deep.slots &&
-         data.stranded_slots.size() == plans.stranded.slots &&
-         "this workspace was made for another skeleton");
+  const SkeletonData& plans = Access::data(skeleton);
+  RIGOR_REQUIRE(data.joints == skeleton.size() && data.state_slots.size() == plans.deep.slots &&
+                data.stranded_slots.size() == plans.stranded.slots &&
+                "this workspace was made for another skeleton");
   return data;
 }
 

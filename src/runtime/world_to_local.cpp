@@ -23,7 +23,7 @@ VQVd solve_with_shear(const Affined& exact, const Mat3d& shear, const VQVf& hint
 
 PoseFit world_to_local(const Skeleton& skeleton, std::span<const Affinef> world, Pose& local,
                        Workspace& workspace) {
-  assert(world.size() == skeleton.size() && local.size() == skeleton.size());
+  RIGOR_REQUIRE(world.size() == skeleton.size() && local.size() == skeleton.size());
   std::vector<WorldStated>& slots = detail::scratch_for(skeleton, workspace).state_slots;
   PoseFit fit;
   WorldStated state;

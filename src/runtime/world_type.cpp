@@ -39,7 +39,7 @@ TransformType Skeleton::world_type(std::span<const Clip> clips) const {
   own.reserve(size());
   for (const Joint& joint : joints()) own.push_back(type_for(joint.rest.scale, 1));
   for (const Clip& clip : clips) {
-    assert(detail::Access::data(clip).skeleton.size() == size());
+    RIGOR_REQUIRE(detail::Access::data(clip).skeleton.size() == size());
     widen_for_keys(detail::Access::data(clip), own);
   }
 

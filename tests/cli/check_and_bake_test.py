@@ -47,9 +47,19 @@ class Check(CommandTest):
         self.assertIn("3 files: 1 fine, 1 over the tolerance, 1 refused",
                       self.rigor("check", "assets", status=2).stdout)
 
-    def test_a_folder_without_models_does_not_pass(self):
+    def test_a_folder_without_models_is_refused_and_does_not_stop_the_rest(self):
         (self.folder / "empty").mkdir()
-        self.assertIn("empty: has no", self.refusal("check", "empty"))
+        empty, clean = self.json("check", "empty", self.write("a.gltf", [{}]), status=2)["files"]
+        self.assertIn("empty: has no", empty["error"])
+        self.assertTrue(clean["passed"])
+
+    def test_a_rig_far_from_the_origin_is_measured_as_finely(self):
+        self.write("far.gltf", [{"translation": [4e6, 0, 0], "scale": [2, 1, 1], "children": [1]},
+                                {"rotation": [0, 0, 0.5 ** 0.5, 0.5 ** 0.5], "children": [2]},
+                                {"translation": [0.01, 0, 0], "children": [3]},
+                                {"translation": [0, 0.01, 0]}])
+        finding = self.json("check", "far.gltf", status=1)["files"][0]["findings"][0]
+        self.assertAlmostEqual(finding["joint_distance"], 0.01 * 2 ** 0.5, places=6)
 
     @unittest.skipUnless(hasattr(os, "openpty"), "needs a terminal")
     def test_only_a_terminal_sees_progress(self):
@@ -63,6 +73,11 @@ class Check(CommandTest):
 
 
 class Bake(CommandTest):
+    def test_a_folder_can_be_baked_into_itself_twice(self):
+        self.write("models/a.gltf", [{}])
+        for _ in range(2):
+            self.assertEqual(len(self.json("bake", "models", "-o", "models/baked")["files"]), 1)
+
     def test_the_baked_sample_passes_and_moves_as_its_source(self):
         text = self.rigor("bake", "arm.glb", "--rule", "softimage", "-o", "out.glb").stdout
         self.assertIn("3 added: shoulder.frame", text)

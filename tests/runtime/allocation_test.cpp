@@ -67,7 +67,7 @@ TEST(Allocation, NoPerFrameCallAllocates) {
   std::vector<Vec3f> points(size);
   const std::vector<Influences> influences(size);
   Scene scene;
-  std::vector<Node> nodes{*scene.add()};
+  std::vector<SceneNode> nodes{*scene.add()};
   for (std::size_t i = 0; i < 200; ++i) nodes.push_back(*scene.add({}, nodes[i / 2]));
   ASSERT_GT(allocations, at_start) << "the counter is not counting";
 

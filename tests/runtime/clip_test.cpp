@@ -107,6 +107,12 @@ TEST(Clip, SpansItsKeysEvenWhenTheyHoldStill) {
   EXPECT_EQ(clip.end(), 5);
 }
 
+TEST(ClipDeathTest, StopsRatherThanWritePastAPoseOfAnotherSkeleton) {
+  const Clip clip = built(Clip::build(built(Skeleton::build(std::vector<Joint>(40))), {}));
+  Pose pose(3);
+  EXPECT_DEATH(sample(clip, 0, pose), "the skeleton that it was built for");
+}
+
 TEST(Clip, RefusesBadTracksAndSaysWhere) {
   const Skeleton skeleton = built(Skeleton::build({{}}));
   const auto refusal = [&](const std::vector<Track>& tracks) {

@@ -10,7 +10,7 @@ SUITE_ON_EVERY_TARGET(Scenes);
 /// A scene beside a plain list of joints that takes the same edits.
 struct Twin {
   Scene scene;
-  std::vector<Node> nodes;
+  std::vector<SceneNode> nodes;
   std::vector<Joint> joints;
   std::vector<bool> removed;
 
@@ -19,8 +19,8 @@ struct Twin {
     return joint == ancestor;
   }
 
-  [[nodiscard]] Node node(std::int32_t joint) const {
-    return joint == no_parent ? Node{} : nodes[joint];
+  [[nodiscard]] SceneNode node(std::int32_t joint) const {
+    return joint == no_parent ? SceneNode{} : nodes[joint];
   }
 
   std::int32_t pick(Random& random) const {
@@ -41,15 +41,15 @@ struct Twin {
     } else if (kind < 7) {
       joints[joint].rest = local;
       joints[joint].shear.y.x = kind == 4 ? 0.25F : 0;
-      EXPECT_EQ(scene.set_local(nodes[joint], local, joints[joint].shear), Edit::done);
+      EXPECT_EQ(scene.set_local(nodes[joint], local, joints[joint].shear), EditResult::done);
     } else if (kind < 9) {
       const std::int32_t parent = pick(random);
       const bool loops = descends(parent, joint);
       EXPECT_EQ(scene.reparent(nodes[joint], node(parent), Keep::local),
-                loops ? Edit::cycle : Edit::done);
+                loops ? EditResult::cycle : EditResult::done);
       if (!loops) joints[joint].parent = parent;
     } else {
-      EXPECT_EQ(scene.remove(nodes[joint]), Edit::done);
+      EXPECT_EQ(scene.remove(nodes[joint]), EditResult::done);
       for (std::size_t i = 0; i < joints.size(); ++i) {
         if (descends(static_cast<std::int32_t>(i), joint)) removed[i] = true;
       }
@@ -84,13 +84,14 @@ TEST_P(Scenes, FollowRandomEditsUnderClassicAndThenMixedRules) {
 
 TEST(Scene, AnUpdateComputesOnlyWhatMoved) {
   Scene scene;
-  std::vector<Node> nodes{*scene.add()};  // A full tree of ten children a node, 111,111 in all.
+  std::vector<SceneNode> nodes{
+      *scene.add()};  // A full tree of ten children a node, 111,111 in all.
   for (std::size_t i = 1; i < 111'111; ++i) nodes.push_back(*scene.add({}, nodes[(i - 1) / 10]));
   EXPECT_EQ(scene.update(), 111'111);
   EXPECT_EQ(scene.update(), 0);
   const auto move = [&](const std::vector<std::size_t>& indices) {
     for (const std::size_t i : indices)
-      EXPECT_EQ(scene.set_local(nodes[i], {.translation = {1, 0, 0}}), Edit::done);
+      EXPECT_EQ(scene.set_local(nodes[i], {.translation = {1, 0, 0}}), EditResult::done);
     return scene.update();
   };
   EXPECT_EQ(move({111'110}), 1);
@@ -101,35 +102,35 @@ TEST(Scene, AnUpdateComputesOnlyWhatMoved) {
 
 TEST(Scene, AStaleHandleIsRefusedEvenAfterItsSlotIsReused) {
   Scene scene;
-  const Node parent = *scene.add();
-  const Node stale = *scene.add({}, parent);
-  ASSERT_EQ(scene.remove(parent), Edit::done);
+  const SceneNode parent = *scene.add();
+  const SceneNode stale = *scene.add({}, parent);
+  ASSERT_EQ(scene.remove(parent), EditResult::done);
   const std::array fresh{*scene.add(), *scene.add()};
   ASSERT_TRUE(fresh[0].index == stale.index || fresh[1].index == stale.index);
   EXPECT_EQ(scene.world(stale), std::nullopt);
   EXPECT_EQ(scene.add({}, stale), std::nullopt);
-  EXPECT_EQ(scene.set_local(stale, {}), Edit::stale_node);
-  EXPECT_EQ(scene.set_world(stale, {}), Edit::stale_node);
-  EXPECT_EQ(scene.reparent(fresh[0], stale, Keep::local), Edit::stale_node);
-  EXPECT_EQ(scene.remove(stale), Edit::stale_node);
-  EXPECT_EQ(scene.remove({}), Edit::stale_node);
-  EXPECT_EQ(scene.remove({99, 0}), Edit::stale_node);
+  EXPECT_EQ(scene.set_local(stale, {}), EditResult::stale_node);
+  EXPECT_EQ(scene.set_world(stale, {}), EditResult::stale_node);
+  EXPECT_EQ(scene.reparent(fresh[0], stale, Keep::local), EditResult::stale_node);
+  EXPECT_EQ(scene.remove(stale), EditResult::stale_node);
+  EXPECT_EQ(scene.remove({}), EditResult::stale_node);
+  EXPECT_EQ(scene.remove({99, 0}), EditResult::stale_node);
 }
 
 TEST(Scene, ARefusedEditChangesNothing) {
   Scene scene;
-  const Node flat = *scene.add({.scale = {0, 1, 1}});
-  const Node top = *scene.add({.translation = {1, 2, 3}});
-  const Node child = *scene.add({}, top);
-  const Node crushed = *scene.add({}, flat);
+  const SceneNode flat = *scene.add({.scale = {0, 1, 1}});
+  const SceneNode top = *scene.add({.translation = {1, 2, 3}});
+  const SceneNode child = *scene.add({}, top);
+  const SceneNode crushed = *scene.add({}, flat);
   scene.update();
-  EXPECT_EQ(scene.reparent(top, child, Keep::world), Edit::cycle);
-  EXPECT_EQ(scene.reparent(top, top, Keep::local), Edit::cycle);
-  EXPECT_EQ(scene.reparent(top, flat, Keep::world), Edit::singular);
-  EXPECT_EQ(scene.set_rule(crushed, ScaleRule::compensate, Keep::world), Edit::singular);
-  EXPECT_EQ(scene.set_local(top, {.scale = {NAN, 1, 1}}), Edit::not_finite);
+  EXPECT_EQ(scene.reparent(top, child, Keep::world), EditResult::cycle);
+  EXPECT_EQ(scene.reparent(top, top, Keep::local), EditResult::cycle);
+  EXPECT_EQ(scene.reparent(top, flat, Keep::world), EditResult::singular);
+  EXPECT_EQ(scene.set_rule(crushed, ScaleRule::compensate, Keep::world), EditResult::singular);
+  EXPECT_EQ(scene.set_local(top, {.scale = {NAN, 1, 1}}), EditResult::not_finite);
   EXPECT_EQ(scene.update(), 0);
-  EXPECT_EQ(scene.parent(top), Node{});
+  EXPECT_EQ(scene.parent(top), SceneNode{});
   EXPECT_EQ(scene.rule(crushed), ScaleRule::classic);
   EXPECT_EQ(scene.local(top), (VQVf{.translation = {1, 2, 3}}));
 }
@@ -137,11 +138,11 @@ TEST(Scene, ARefusedEditChangesNothing) {
 TEST(Scene, ReparentingUnderAStretchKeepsThePlaceWithAShearOnlyWhereItMust) {
   const VQVf turned{.rotation = from_axis_angle<float>({0, 0, 1}, radians(45.0F))};
   Scene scene;
-  const Node classic = *scene.add(turned);
-  const Node softimage = *scene.add(turned, {}, ScaleRule::softimage);
-  const Node stretch = *scene.add({.scale = {2, 1, 1}});
-  ASSERT_EQ(scene.reparent(classic, stretch, Keep::world), Edit::done);
-  ASSERT_EQ(scene.reparent(softimage, stretch, Keep::world), Edit::done);
+  const SceneNode classic = *scene.add(turned);
+  const SceneNode softimage = *scene.add(turned, {}, ScaleRule::softimage);
+  const SceneNode stretch = *scene.add({.scale = {2, 1, 1}});
+  ASSERT_EQ(scene.reparent(classic, stretch, Keep::world), EditResult::done);
+  ASSERT_EQ(scene.reparent(softimage, stretch, Keep::world), EditResult::done);
 
   const VQVf parts = *scene.local(classic);
   const Mat3f local = scale_rows(parts.scale, mul(*scene.shear(classic), to_mat3(parts.rotation)));
@@ -154,13 +155,13 @@ TEST(Scene, KeepsAnyPlaceUnderAnyRule) {
   Random random(19);
   for (int trial = 0; trial < 50; ++trial) {
     Scene scene;
-    const auto add = [&](Node parent) {
+    const auto add = [&](SceneNode parent) {
       return *scene.add(cast<float>(random.vqv(Scales::mirrored)), parent, random.rule());
     };
-    const Node node = add(add(add({})));
+    const SceneNode node = add(add(add({})));
     const Affinef place = cast<float>(random.affine());
-    const auto expect_in_place = [&](Edit edit) {
-      ASSERT_EQ(edit, Edit::done);
+    const auto expect_in_place = [&](EditResult edit) {
+      ASSERT_EQ(edit, EditResult::done);
       scene.update();
       EXPECT_THAT(*scene.world(node), IsNear(place, whole_rig));
     };
@@ -172,9 +173,9 @@ TEST(Scene, KeepsAnyPlaceUnderAnyRule) {
 
 TEST(Scene, ListsChildrenNewestFirst) {
   Scene scene;
-  const Node root = *scene.add();
+  const SceneNode root = *scene.add();
   const std::array children{*scene.add({}, root), *scene.add({}, root), *scene.add({}, root)};
-  ASSERT_EQ(scene.remove(children[1]), Edit::done);
+  ASSERT_EQ(scene.remove(children[1]), EditResult::done);
   EXPECT_EQ(scene.first_child({}), root);
   EXPECT_EQ(scene.first_child(root), children[2]);
   EXPECT_EQ(scene.next_sibling(children[2]), children[0]);

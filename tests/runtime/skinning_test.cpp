@@ -30,7 +30,7 @@ void expect_blends(Random& random, const std::vector<Entry>& palette,
     Vertices out = bind;
     deform({out.positions, out.normals, out.influences}, palette, out.positions, out.normals);
     std::vector<Vec3f> alone(size);
-    deform({bind.positions, {}, bind.influences}, palette, alone);
+    deform({bind.positions, bind.normals, bind.influences}, palette, alone);
     EXPECT_EQ(alone, out.positions);
     for (std::size_t i = 0; i < size; ++i) {
       const auto& [entries, weights] = bind.influences[i];

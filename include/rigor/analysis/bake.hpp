@@ -23,14 +23,14 @@ struct BakeOptions {
 struct Split {
   std::uint32_t node = 0;
   std::uint32_t frame = 0;  ///< The new node's index.
-  std::string frame_name;
+  std::string frame_name{};
 };
 
 /// A baked file, and how it compares with its source when it is read back and played.
 struct Baked {
-  std::string glb;  ///< The bytes of a self-contained GLB file.
+  std::string glb{};  ///< The bytes of a self-contained GLB file.
 
-  std::vector<Split> splits;       ///< In the order of the nodes.
+  std::vector<Split> splits{};     ///< In the order of the nodes.
   std::size_t tracks_written = 0;  ///< Replaced or added. The others keep their data.
   std::size_t keys_written = 0;
 
@@ -42,7 +42,7 @@ struct Baked {
   bool within_tolerance = true;
   bool lost_shear = false;  ///< The source shears by more than the tolerance, and the bake cannot.
 
-  std::vector<std::string> warnings;  ///< The asset's, and what was not carried into glTF.
+  std::vector<std::string> warnings{};  ///< The asset's, and what was not carried into glTF.
 };
 
 /// A glTF file that moves as `asset` does under its rules. Every node keeps its name, its index

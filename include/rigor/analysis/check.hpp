@@ -10,7 +10,7 @@ struct CheckOptions {
 
 /// A pose of an asset.
 struct Moment {
-  std::optional<std::size_t> clip;  ///< Empty for the rest pose.
+  std::optional<std::size_t> clip{};  ///< Empty for the rest pose.
   float time = 0;
 };
 
@@ -23,15 +23,15 @@ struct Finding {
   ScaleRule engine = ScaleRule::classic;
   bool both_engines = false;  ///< The other one is over the tolerance too.
 
-  Moment moment;
+  Moment moment{};
   /// The joint that moves furthest; if only vertices are over the tolerance, their node.
   std::uint32_t node = 0;
   double joint_distance = 0;   ///< In the file's units, at `moment`.
   double vertex_distance = 0;  ///< The same, for skinned and attached vertices.
   double share = 0;            ///< The greater distance, as a share of the model's size.
 
-  bool at_rest = false;            ///< The rest pose is over the tolerance.
-  std::vector<std::size_t> clips;  ///< Every clip that is, in order.
+  bool at_rest = false;              ///< The rest pose is over the tolerance.
+  std::vector<std::size_t> clips{};  ///< Every clip that is, in order.
 };
 
 enum class NoteKind : std::uint8_t {
@@ -47,7 +47,7 @@ enum class NoteKind : std::uint8_t {
 struct Note {
   NoteKind kind = NoteKind::shear;
   std::uint32_t node = 0;
-  Moment moment;
+  Moment moment{};
   double amount = 0;
   std::size_t nodes = 1;  ///< How many nodes it applies to.
 };
@@ -55,9 +55,9 @@ struct Note {
 /// How far each kind of engine is from the authored motion through one clip: the furthest joint or
 /// vertex, as a share of the model's size. The vectors are equally long, and never empty.
 struct ErrorCurve {
-  std::vector<float> times;
-  std::vector<float> classic;
-  std::vector<float> softimage;
+  std::vector<float> times{};
+  std::vector<float> classic{};
+  std::vector<float> softimage{};
 };
 
 struct CheckReport {
@@ -68,9 +68,9 @@ struct CheckReport {
   std::size_t vertices = 0;  ///< How many were measured.
   std::size_t poses = 0;     ///< How many were compared.
 
-  std::vector<Finding> findings;  ///< Worst first. The asset passes if there are none.
-  std::vector<Note> notes;
-  std::vector<ErrorCurve> curves;  ///< One for each clip.
+  std::vector<Finding> findings{};  ///< Worst first. The asset passes if there are none.
+  std::vector<Note> notes{};
+  std::vector<ErrorCurve> curves{};  ///< One for each clip.
 
   /// The narrowest type that holds every sampled world transform. `affine` means that the source
   /// really shears, which no VQV engine can show.

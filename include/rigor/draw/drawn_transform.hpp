@@ -9,8 +9,8 @@ namespace rigor {
 
 /// A transform as a picture shows it: a stick with a grid at each end.
 struct DrawnTransform {
-  VQVd parts;          ///< Scale, rotation and translation. They apply first.
-  Affined afterwards;  ///< The grid at the stick's start. A stretch here is what shears.
+  VQVd parts{};          ///< Scale, rotation and translation. They apply first.
+  Affined afterwards{};  ///< The grid at the stick's start. A stretch here is what shears.
 };
 
 [[nodiscard]] constexpr Affined to_affine(const DrawnTransform& transform) {

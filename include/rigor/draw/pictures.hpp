@@ -36,12 +36,12 @@ Result<std::string> draw_interpolation(const DrawnTransform& from, const DrawnTr
 enum class ViewAxis : std::uint8_t { x, y, z };
 
 struct DrawPoseOptions {
-  std::optional<std::size_t> clip;  ///< An index into `Asset::clips`. Without one, the rest pose.
+  std::optional<std::size_t> clip{};  ///< An index into `Asset::clips`. Without one, the rest pose.
   float time = 0;
   /// Each applies to every node. An empty one stands for the asset's own rules.
   std::optional<ScaleRule> first = ScaleRule::classic;
   std::optional<ScaleRule> second = ScaleRule::softimage;
-  std::optional<ViewAxis> view;  ///< Without one, the axis that shows the most.
+  std::optional<ViewAxis> view{};  ///< Without one, the axis that shows the most.
 };
 
 /// A rig under two rules, overlaid, with the largest difference marked.

@@ -6,7 +6,7 @@ namespace rigor {
 
 struct LoadOptions {
   /// Reads every node under this rule instead of the file's own.
-  std::optional<ScaleRule> rule;
+  std::optional<ScaleRule> rule{};
   /// Lets the file refer to files outside its own folder.
   bool allow_outside_files = false;
 };

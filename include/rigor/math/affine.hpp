@@ -13,7 +13,7 @@ struct Affine {
   Vec3<T> x{1, 0, 0};
   Vec3<T> y{0, 1, 0};
   Vec3<T> z{0, 0, 1};
-  Vec3<T> origin;
+  Vec3<T> origin{};
 
   friend constexpr bool operator==(const Affine&, const Affine&) = default;
 };

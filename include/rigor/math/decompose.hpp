@@ -123,10 +123,10 @@ template <std::floating_point T>
 /// Maya's factors, in the order applied: scale, shear, rotation, translation.
 template <std::floating_point T>
 struct ScaleShearRotation {
-  Quat<T> rotation;
-  Vec3<T> translation;
+  Quat<T> rotation{};
+  Vec3<T> translation{};
   Vec3<T> scale{1, 1, 1};
-  Mat3<T> shear;  ///< Ones on the diagonal, and Maya's XY, XZ and YZ in `y.x`, `z.x` and `z.y`.
+  Mat3<T> shear{};  ///< Ones on the diagonal, and Maya's XY, XZ and YZ in `y.x`, `z.x` and `z.y`.
 };
 
 template <std::floating_point T>

@@ -7,7 +7,7 @@ namespace rigor {
 /// A rigid transform as a unit dual quaternion. It holds what a VQ holds, but blends along screws.
 template <std::floating_point T>
 struct DualQuat {
-  Quat<T> real;
+  Quat<T> real{};
   Quat<T> dual{0, 0, 0, 0};
 
   friend constexpr bool operator==(const DualQuat&, const DualQuat&) = default;

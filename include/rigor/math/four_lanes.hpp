@@ -164,7 +164,7 @@ Affine affine_inverse(const Affine& a) {
   const F4 z = pick<0, 1, 4, 4>(low, cz);
   const F4 terms = zxy(r.x) * cx;
   const F4 scale = 1 / (pick<0>(terms) + pick<1>(terms) + pick<2>(terms));
-  const Rows back{x * scale, y * scale, z * scale};
+  const Rows back{x * scale, y * scale, z * scale, F4{}};
   return from_rows<Affine>(
       {back.x, back.y, back.z, -(back.x * a.origin.x + back.y * a.origin.y + back.z * a.origin.z)});
 }

@@ -91,8 +91,8 @@ template <std::floating_point T>
 /// A local transform that keeps a node in its place.
 template <std::floating_point T>
 struct KeptPlace {
-  Affine<T> exact;      ///< Always right, and may shear.
-  Fit<VQV<T>> nearest;  ///< With the old scale's signs where the new parent allows them.
+  Affine<T> exact{};      ///< Always right, and may shear.
+  Fit<VQV<T>> nearest{};  ///< With the old scale's signs where the new parent allows them.
 };
 
 namespace detail {

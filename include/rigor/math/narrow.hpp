@@ -9,7 +9,7 @@ namespace rigor {
 /// The nearest value of a narrower type, and what it loses. The translation is always exact.
 template <class Transform>
 struct Fit {
-  Transform value;
+  Transform value{};
   /// The furthest that the tip of an axis moved, as a share of the longest axis.
   detail::ScalarOf<Transform> residual = 0;
 };
@@ -18,8 +18,8 @@ struct Fit {
 /// collapsed axis. Without hints a mirror goes on x.
 template <std::floating_point T>
 struct DecomposeHints {
-  std::optional<Vec3<T>> signs;     ///< The authored scale, or just its signs.
-  std::optional<Quat<T>> rotation;  ///< A rotation near the answer, such as the last frame's.
+  std::optional<Vec3<T>> signs{};     ///< The authored scale, or just its signs.
+  std::optional<Quat<T>> rotation{};  ///< A rotation near the answer, such as the last frame's.
 };
 
 namespace detail {

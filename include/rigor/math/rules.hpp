@@ -33,10 +33,10 @@ inline constexpr std::array<ScaleRule, 4> scale_rules{ScaleRule::classic, ScaleR
 /// default is the state above a root.
 template <std::floating_point T>
 struct WorldState {
-  Mat3<T> frame;             ///< The axes before the effective scale.
+  Mat3<T> frame{};           ///< The axes before the effective scale.
   Vec3<T> carried{1, 1, 1};  ///< The scale that came from the ancestors.
   Vec3<T> scale{1, 1, 1};    ///< The node's own scale.
-  Vec3<T> origin;
+  Vec3<T> origin{};
 
   friend constexpr bool operator==(const WorldState&, const WorldState&) = default;
 };

@@ -8,8 +8,8 @@ namespace rigor {
 /// A rigid transform: `p' = p R + translation`.
 template <std::floating_point T>
 struct alignas(16) VQ {
-  Quat<T> rotation;
-  Vec3<T> translation;
+  Quat<T> rotation{};
+  Vec3<T> translation{};
 
   friend constexpr bool operator==(const VQ&, const VQ&) = default;
 };

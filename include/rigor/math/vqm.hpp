@@ -8,9 +8,9 @@ namespace rigor {
 /// `p' = p stretch R + translation`. The stretch holds scale, shear and mirrors.
 template <std::floating_point T>
 struct VQM {
-  Quat<T> rotation;
-  Vec3<T> translation;
-  Mat3<T> stretch;
+  Quat<T> rotation{};
+  Vec3<T> translation{};
+  Mat3<T> stretch{};
 
   friend constexpr bool operator==(const VQM&, const VQM&) = default;
 };

@@ -8,8 +8,8 @@ namespace rigor {
 /// through the origin.
 template <std::floating_point T>
 struct alignas(16) VQS {
-  Quat<T> rotation;
-  Vec3<T> translation;
+  Quat<T> rotation{};
+  Vec3<T> translation{};
   T scale = 1;
 
   friend constexpr bool operator==(const VQS&, const VQS&) = default;

@@ -8,8 +8,8 @@ namespace rigor {
 /// VQVs are not a group: their products are in rules.hpp, and their inverse is a VQM.
 template <std::floating_point T>
 struct VQV {
-  Quat<T> rotation;
-  Vec3<T> translation;
+  Quat<T> rotation{};
+  Vec3<T> translation{};
   Vec3<T> scale{1, 1, 1};
 
   friend constexpr bool operator==(const VQV&, const VQV&) = default;

@@ -18,10 +18,10 @@ struct Track {
   std::uint32_t joint = 0;
   Part part = Part::rotation;
   Interpolation interpolation = Interpolation::linear;
-  std::vector<float> times;  ///< Seconds, strictly increasing. At least one.
+  std::vector<float> times{};  ///< Seconds, strictly increasing. At least one.
   /// Four floats a key for a rotation, otherwise three. A cubic key has three times as many: its
   /// in-tangent, its value and its out-tangent, with tangents in units a second.
-  std::vector<float> values;
+  std::vector<float> values{};
 };
 
 /// An animation of one skeleton. It has no playback state, so a seek costs what playing does.

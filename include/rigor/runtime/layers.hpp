@@ -9,23 +9,24 @@ namespace rigor {
 struct Layer {
   const Clip* clip = nullptr;
   float time = 0;
-  float weight = 1;             ///< Not negative.
-  std::span<const float> mask;  ///< A factor on the weight for each joint. Empty means all 1.
-  const Pose* pose = nullptr;   ///< Used when `clip` is null.
+  float weight = 1;               ///< Not negative. For an additive layer, at most 2.
+  std::span<const float> mask{};  ///< A factor on the weight for each joint. Empty means all 1.
+  const Pose* pose = nullptr;     ///< Used when `clip` is null.
   /// Makes the layer additive: it adds its difference from this pose, times its weight.
   const Pose* difference_from = nullptr;
 };
 
-/// What one character plays. For each joint, the layers that are not additive take their weights,
-/// scaled down if these sum past 1, and `clip` takes what is left. Additive layers then apply in
-/// order: rotations before the joint's own, translations as a sum, scales as a ratio.
+/// What one character plays, from clips that were built for its skeleton. For each joint, the
+/// layers that are not additive take their weights, scaled down if these sum past 1, and `clip`
+/// takes what is left. Additive layers then apply in order: rotations before the joint's own,
+/// translations as a sum, scales as a ratio.
 struct Character {
   const Clip* clip = nullptr;  ///< Null for the rest pose.
   float time = 0;
-  std::span<const Layer> layers;
+  std::span<const Layer> layers{};
   /// Subtracted from the translation of each root joint, before any product. Where a file or a clip
   /// carries the character far away, an origin near it keeps the precision of the results.
-  Vec3d origin;
+  Vec3d origin{};
 };
 
 /// Samples and blends one character into `pose`, which no layer may refer to.

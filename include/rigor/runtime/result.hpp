@@ -12,14 +12,15 @@ struct Error {
   std::string message;  ///< For people: the place and the cause. The wording may change.
 };
 
-/// A value, or the error that stands in its place. Read it as you would a `std::optional`.
+/// A value, or the error that stands in its place. Test it, then read it with `*` or `->`.
 template <class T>
 class [[nodiscard]] Result {
  public:
   Result(T value) : value_(std::move(value)) {}
   Result(Error error) : error_(std::move(error)) {}
 
-  explicit operator bool() const { return value_.has_value(); }
+  [[nodiscard]] bool has_value() const { return value_.has_value(); }
+  explicit operator bool() const { return has_value(); }
 
   const T& operator*() const& { return *operator->(); }
   T& operator*() & { return *operator->(); }

@@ -21,13 +21,13 @@ inline constexpr std::int32_t no_parent = -1;
 
 /// The editable description of one node of a skeleton.
 struct Joint {
-  std::string name;
+  std::string name{};
   std::int32_t parent = no_parent;
   ScaleRule rule = ScaleRule::classic;
-  VQVf rest;
+  VQVf rest{};
   /// Applies between the scale and the rotation, and is never animated. A local matrix that no VQV
   /// holds goes here, with only its translation in `rest`.
-  Mat3f shear;
+  Mat3f shear{};
 };
 
 /// The types that can hold a rig's world transforms, narrowest first.
@@ -52,7 +52,7 @@ class Skeleton {
   [[nodiscard]] std::span<const std::uint32_t> depth_first() const;
 
   /// The first joint of that name.
-  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
+  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const;
 
   /// The same joints, all under one rule. This skeleton's clips and skins work with it.
   [[nodiscard]] Skeleton with_rule(ScaleRule rule) const;

@@ -13,14 +13,15 @@ struct Influences {
 
 /// A mesh in its bind pose. The spans are equally long, except that `normals` may be empty.
 struct BindVertices {
-  std::span<const Vec3f> positions;
-  std::span<const Vec3f> normals;
-  std::span<const Influences> influences;
+  std::span<const Vec3f> positions{};
+  std::span<const Vec3f> normals{};
+  std::span<const Influences> influences{};
 };
 
 /// Linear blend skinning. Normals go through the inverse transpose of each vertex's blended matrix,
 /// so they are right under any scale or mirror; they come out with unit length, or zero where the
-/// surface collapses. Each output is as long as its input, and may be the same span.
+/// surface collapses. Each output is as long as its input, and may be the same span. Leave
+/// `normals` empty to skip them.
 void deform(const BindVertices& vertices, std::span<const Float3x4> palette,
             std::span<Vec3f> positions, std::span<Vec3f> normals = {});
 

@@ -23,33 +23,42 @@ int fail(const std::string& message) {
   return 2;
 }
 
+/// Keeps the least time of each contender.
+void merge(const std::vector<Timing>& pass, std::vector<Timing>& best) {
+  if (best.empty()) best = pass;
+  for (std::size_t i = 0; i < pass.size(); ++i) best[i].ns = std::min(best[i].ns, pass[i].ns);
+}
+
 int run(const Options& options) {
   if (!options.target.empty()) detail::choose_target(options.target);
   const Result<Rig> rig = options.model.empty() ? humanoid() : rig_from_file(options.model);
   if (!rig) return fail(rig.error().message);
 
-  if (!options.json && !options.verify) {
-    std::cout << simd_target() << ", " << rig->joints()
-              << " joints. Times are nanoseconds for each "
-              << "joint, point, node or operation.\n\n"
-              << table_header();
-  }
   const std::vector<Case> cases = all_cases(*rig);
   std::vector<Outcome> outcomes;
   for (const Case& one : cases) {
     const auto is_named = [&](const std::string& prefix) {
       return one.workload.starts_with(prefix);
     };
-    if (!options.only.empty() && std::none_of(options.only.begin(), options.only.end(), is_named))
-      continue;
-    const Race race = one.prepare();
-    if (const std::optional<Error> error = verify(race))
-      return fail(one.workload + ": " + error->message);
-    if (options.verify) continue;
-    outcomes.push_back({&one, measure(race, options.quick ? 0.3 : 2)});
-    if (!options.json) std::cout << table_row(outcomes.back()) << std::flush;
+    if (options.only.empty() || std::any_of(options.only.begin(), options.only.end(), is_named))
+      outcomes.push_back({&one});
   }
-  if (options.json) std::cout << to_json(outcomes);
+
+  // A shared machine is slow for seconds on end, so each case is timed in several passes, far
+  // apart.
+  const int passes = options.verify ? 1 : options.quick ? 2 : 10;
+  for (int pass = 0; pass < passes; ++pass) {
+    std::cerr << "Pass " << pass + 1 << " of " << passes << '\n';
+    for (Outcome& outcome : outcomes) {
+      const Race race = outcome.of->prepare();
+      const std::optional<Error> error = pass == 0 ? verify(race) : std::nullopt;
+      if (error) return fail(outcome.of->workload + ": " + error->message);
+      if (!options.verify) merge(measure(race, 0.3), outcome.timings);
+    }
+  }
+  if (options.verify) return 0;
+
+  std::cout << (options.json ? to_json(outcomes) : to_table(outcomes, rig->joints()));
   if (!options.chart.empty() &&
       !(std::ofstream(options.chart) << to_chart(outcomes) << std::flush)) {
     return fail("cannot write " + options.chart);

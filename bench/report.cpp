@@ -65,8 +65,6 @@ std::string chart_group(const Outcome& outcome, int x, int y) {
   return svg + "</g>\n";
 }
 
-}  // namespace
-
 std::string table_header() {
   const auto right = [](std::size_t width) { return std::string(width - 1, '-') + ":"; };
   return fmt::format(row_format, "Workload", "Size", "rigor", "GLM", "Eigen", "cglm", "memcpy",
@@ -84,6 +82,16 @@ std::string table_row(const Outcome& outcome) {
   return fmt::format(row_format, outcome.of->workload, outcome.of->count, cell("rigor"),
                      cell("glm"), cell("eigen"), cell("cglm"), cell("memcpy"),
                      ratio ? fmt::format("{:.2f}x", *ratio) : "", verdict(outcome));
+}
+
+}  // namespace
+
+std::string to_table(std::span<const Outcome> outcomes, std::size_t joints) {
+  std::string table = fmt::format(
+      "{}, {} joints. Times are nanoseconds for each joint, point, node or operation.\n\n{}",
+      simd_target(), joints, table_header());
+  for (const Outcome& outcome : outcomes) table += table_row(outcome);
+  return table;
 }
 
 std::string to_json(std::span<const Outcome> outcomes) {

@@ -9,9 +9,8 @@ struct Outcome {
   std::vector<Timing> timings;  ///< rigor's first.
 };
 
-/// A Markdown table, aligned so that it also reads in a terminal, and printed a row at a time.
-std::string table_header();
-std::string table_row(const Outcome& outcome);
+/// A Markdown table, aligned so that it also reads in a terminal.
+std::string to_table(std::span<const Outcome> outcomes, std::size_t joints);
 
 std::string to_json(std::span<const Outcome> outcomes);
 

@@ -1,4 +1,4 @@
-#include <cstring>
+#include <algorithm>
 #include <random>
 
 #include "exercise.hpp"
@@ -48,7 +48,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
       start, length,
       random() % 2 == 0 ? awkward[random() % awkward.size()] : text.substr(other, other_length));
   if (text.size() > max_size) return size;
-  std::memcpy(data, text.data(), text.size());
+  std::copy(text.begin(), text.end(), data);
   return text.size();
 }
 

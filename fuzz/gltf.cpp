@@ -1,4 +1,4 @@
-#include <cstring>
+#include <algorithm>
 #include <random>
 
 #include "exercise.hpp"
@@ -46,7 +46,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
   change_one_value(json, random);
   const std::string text = json.dump();
   if (text.size() > max_size) return size;
-  std::memcpy(data, text.data(), text.size());
+  std::copy(text.begin(), text.end(), data);
   return text.size();
 }
 

@@ -47,7 +47,7 @@ HWY_INLINE void update_block(SceneRows& rows, RowAt row_at, std::size_t count,
     prefetch(locals + row, read_ahead);
     prefetch(frames + row, read_ahead);
     if (parent != last.row) {
-      last.state.frame = load_rows(frames[parent].rows[0].data());
+      last.state.frame = load(frames[parent]);
       if constexpr (Mixed) last.state.load_scales(rows.scales[parent]);
     }
     last.row = row;

@@ -1,6 +1,7 @@
 #include "rigor/runtime/skinning.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <tuple>
 
 #undef HWY_TARGET_INCLUDE
@@ -13,14 +14,13 @@ HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 namespace {
 
-/// The blended matrices of a vector of vertices.
-HWY_INLINE Matrix blend_entries(const Influences* influences, const Float3x4* palette) {
+/// The blended matrices of a vector of vertices. An `Entry` is a `Float3x4`, or one in a `Line`.
+template <class Entry>
+HWY_INLINE Matrix blend_entries(const Influences* influences, const Entry* palette) {
   Line blended[lanes];
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     const Influences& vertex = influences[lane];
-    const auto entry = [&](std::size_t i) HWY_ATTR {
-      return load_rows(palette[vertex.entries[i]].rows[0].data());
-    };
+    const auto entry = [&](std::size_t i) HWY_ATTR { return load(palette[vertex.entries[i]]); };
     Rows sum = entry(0) * rows_of(vertex.weights[0]);
     for (std::size_t i = 1; i < 4; ++i) sum = mul_add(entry(i), rows_of(vertex.weights[i]), sum);
     store(sum, blended[lane]);
@@ -74,7 +74,9 @@ HWY_FLATTEN void deform_blocks(BindVertices bind, std::size_t count, const Entry
   }
 }
 
-auto deform_kernels() { return std::make_tuple(deform_blocks<Float3x4>, deform_blocks<DualQuatf>); }
+auto deform_kernels() {
+  return std::make_tuple(deform_blocks<Float3x4>, deform_blocks<Line>, deform_blocks<DualQuatf>);
+}
 
 }  // namespace
 }  // namespace rigor::detail::HWY_NAMESPACE
@@ -117,7 +119,16 @@ void deform_spans(const BindVertices& bind, std::span<const Entry> palette,
 
 void deform(const BindVertices& vertices, std::span<const Float3x4> palette,
             std::span<Vec3f> positions, std::span<Vec3f> normals) {
-  detail::deform_spans(vertices, palette, positions, normals);
+  // Most packed entries straddle two cache lines. Where each is read many times, a copy repays.
+  constexpr std::size_t most_copied = 128;
+  if (palette.size() > most_copied || positions.size() < 2 * most_copied) {
+    return detail::deform_spans(vertices, palette, positions, normals);
+  }
+  std::array<detail::Line, most_copied> lines;
+  for (std::size_t i = 0; i < palette.size(); ++i)
+    std::memcpy(lines[i].values.data(), &palette[i], sizeof(Float3x4));
+  detail::deform_spans<detail::Line>(vertices, std::span(lines).first(palette.size()), positions,
+                                     normals);
 }
 
 void deform(const BindVertices& vertices, std::span<const DualQuatf> palette,

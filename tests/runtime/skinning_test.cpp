@@ -25,7 +25,9 @@ struct Vertices {
 template <class Entry, class Exact>
 void expect_blends(Random& random, const std::vector<Entry>& palette,
                    const std::vector<Exact>& exact) {
-  for (const std::size_t size : edge_sizes) {
+  std::vector<std::size_t> sizes(edge_sizes.begin(), edge_sizes.end());
+  sizes.push_back(259);  // Enough to work from a copy of the palette.
+  for (const std::size_t size : sizes) {
     const Vertices bind(random, size, palette.size());
     Vertices out = bind;
     deform({out.positions, out.normals, out.influences}, palette, out.positions, out.normals);

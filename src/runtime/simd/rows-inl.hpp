@@ -107,7 +107,8 @@ HWY_INLINE Rows concatenate(const ChildRows& child, const ParentRows& parent) {
 }
 
 /// Reads exactly twelve floats.
-HWY_INLINE Rows load_rows(const float* from) {
+HWY_INLINE Rows load(const Float3x4& matrix) {
+  const float* const from = matrix.rows[0].data();
   return make_parts([&](std::size_t i) HWY_ATTR {
     if constexpr (lanes == 16) return hn::MaskedLoad(hn::FirstN(d, 12), d, from);
     return (i + 1) * lanes <= 12 ? hn::LoadU(d, from + i * lanes) : hn::LoadDup128(d, from + 8);

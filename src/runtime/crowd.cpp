@@ -18,8 +18,12 @@ namespace {
 /// How many vectors it takes to cover a block.
 constexpr std::size_t bites = block_size / lanes;
 
-/// How far ahead a crowd that is not in the cache is asked for.
-constexpr std::size_t joints_ahead = 8;
+template <class Transform>
+HWY_INLINE void prefetch_block(const Block<Transform>* block, std::size_t ahead) {
+  for (std::size_t line = 0; line < float_count<Transform>; ++line) {
+    prefetch(block, ahead * sizeof(*block) + line * sizeof(Line));
+  }
+}
 
 /// Walks one block of characters. A `Large` crowd does not fit in the cache, so its locals are
 /// fetched ahead, and its results go straight to memory without reading the lines that they
@@ -31,6 +35,8 @@ HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* lo
   const auto slot = [slots](std::size_t index, std::size_t bite) {
     return reinterpret_cast<float*>(slots + index * floats_per_slot) + bite * lanes;
   };
+  // Only matrices on the widest vectors run fast enough to wait even for the second-level cache.
+  constexpr std::size_t joints_ahead = Large ? 8 : 2;
   State states[bites];
   for (std::size_t bite = 0; bite < bites; ++bite) {
     above_root(load(roots, bite * lanes), states[bite]);
@@ -38,12 +44,9 @@ HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* lo
   }
 
   for (const Step& step : std::span(skeleton.deep.steps)) {
-    for (std::size_t line = 0; Large && line < float_count<Local>; ++line) {
-      prefetch(local + step.joint, joints_ahead * sizeof(Block<Local>) + line * sizeof(Line));
-    }
-    for (std::size_t line = 0; Large && bites > 1 && line < float_count<World>; ++line) {
-      prefetch(world + step.joint, joints_ahead * sizeof(Block<World>) + line * sizeof(Line));
-    }
+    if constexpr (Large || (bites == 1 && std::same_as<World, Affinef>))
+      prefetch_block(local + step.joint, joints_ahead);
+    if constexpr (Large && bites > 1) prefetch_block(world + step.joint, joints_ahead);
     HWY_UNROLL(2)
     for (std::size_t bite = 0; bite < bites; ++bite) {
       State& state = states[bite];

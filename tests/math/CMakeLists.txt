@@ -14,8 +14,6 @@ rigor_add_tests(math
     rotation_test.cpp
     rules_test.cpp
   LIBRARIES rigor::math glm::glm Eigen3::Eigen)
-# The files instantiate the same templates, so together they compile in half the time.
-set_target_properties(test-math PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_executable(rigor-accuracy accuracy.cpp)
 rigor_configure(rigor-accuracy)

@@ -62,11 +62,12 @@ inline F4 zxy(F4 v) { return pick<2, 0, 1, 3>(v); }
 /// The cross product as z, x, y.
 inline F4 turned_cross(F4 a, F4 b) { return a * yzx(b) - yzx(a) * b; }
 
+/// Hamilton's `b a`, as `(w + z k) a + j (y + x k) a`. A product by `j` or `k` only moves and
+/// negates lanes.
 inline F4 hamilton(F4 a, F4 b) {
-  const F4 signed_terms =
-      pick<0, 1, 2, 0>(b) * pick<3, 3, 3, 0>(a) + pick<1, 2, 0, 1>(b) * pick<2, 0, 1, 1>(a);
-  return signed_terms * F4{1, 1, 1, -1} +
-         (pick<3>(b) * a - pick<2, 0, 1, 2>(b) * pick<1, 2, 0, 2>(a));
+  const F4 ka = pick<1, 0, 3, 2>(a) * F4{-1, 1, 1, -1};
+  const F4 after_j = pick<1>(b) * a + pick<0>(b) * ka;
+  return pick<2, 3, 0, 1>(after_j) * F4{1, 1, -1, -1} + (pick<3>(b) * a + pick<2>(b) * ka);
 }
 
 /// What a rotation adds to `v`. The fourth lane is meaningless.

@@ -24,3 +24,7 @@ endif()
 if(NOT MSVC)
   target_compile_options(rigor_runtime PRIVATE -fno-exceptions -fno-rtti)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC keeps only small structs in registers. It copies a matrix of vectors through the stack.
+  target_compile_options(rigor_runtime PRIVATE --param=sra-max-scalarization-size-Ospeed=2048)
+endif()

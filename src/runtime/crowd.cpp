@@ -37,6 +37,9 @@ HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* lo
   };
   // Only matrices on the widest vectors run fast enough to wait even for the second-level cache.
   constexpr std::size_t joints_ahead = Large ? 8 : 2;
+  // Several bites of matrices do not fit in registers. Reading a parent back from the results saves
+  // writing it to the stack as well.
+  constexpr bool reads_back = bites > 1 && std::same_as<State, Matrix>;
   State states[bites];
   for (std::size_t bite = 0; bite < bites; ++bite) {
     above_root(load(roots, bite * lanes), states[bite]);
@@ -50,7 +53,12 @@ HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* lo
     HWY_UNROLL(2)
     for (std::size_t bite = 0; bite < bites; ++bite) {
       State& state = states[bite];
-      if (step.restore != Step::none) state = load_components<State>(slot(step.restore, bite));
+      if constexpr (reads_back) {
+        const std::int32_t parent = skeleton.joints[step.joint].parent;
+        state = load(parent == no_parent ? roots : world[parent], bite * lanes);
+      } else if (step.restore != Step::none) {
+        state = load_components<State>(slot(step.restore, bite));
+      }
       const LanesOf<Local> parts = load(local[step.joint], bite * lanes);
       if constexpr (std::same_as<World, Affinef>) {
         M3 turn = rotation_rows(parts.rotation);
@@ -64,7 +72,7 @@ HWY_FLATTEN void walk_block(const SkeletonData& skeleton, const Block<Local>* lo
       } else {
         store(world_of(state), world[step.joint], bite * lanes);
       }
-      if (step.save != Step::none) store_components(state, slot(step.save, bite));
+      if (!reads_back && step.save != Step::none) store_components(state, slot(step.save, bite));
     }
   }
 }

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "runtime/points.cpp"
 #include <hwy/foreach_target.h>
 
-#include "runtime/simd/memory-inl.hpp"
+#include "runtime/simd/triples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {

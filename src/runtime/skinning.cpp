@@ -17,15 +17,16 @@ namespace {
 /// The blended matrices of a vector of vertices. An `Entry` is a `Float3x4`, or one in a `Line`.
 template <class Entry>
 HWY_INLINE Matrix blend_entries(const Influences* influences, const Entry* palette) {
-  Line blended[lanes];
+  Rows blended[lanes];
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     const Influences& vertex = influences[lane];
     const auto entry = [&](std::size_t i) HWY_ATTR { return load(palette[vertex.entries[i]]); };
     Rows sum = entry(0) * rows_of(vertex.weights[0]);
     for (std::size_t i = 1; i < 4; ++i) sum = mul_add(entry(i), rows_of(vertex.weights[i]), sum);
-    store(sum, blended[lane]);
+    blended[lane] = sum;
   }
-  return gather_rows([&](std::size_t lane) { return blended[lane].values.data(); });
+  return gather_rows(
+      [&](std::size_t lane) { return reinterpret_cast<const float*>(blended + lane); });
 }
 
 /// The cofactors are the inverse transpose times the determinant, whose sign a mirror changes.

@@ -212,55 +212,6 @@ HWY_INLINE void store_array(const LanesOf<Transform>& value, Transform* to) {
   }
 }
 
-/// Three vectors of packed x, y, z hold each coordinate exactly once in each lane, because 3 and
-/// the number of lanes have no common factor. So two blends collect a coordinate, and one
-/// permutation puts it in order. That is half the shuffles of Highway's interleaved loads and
-/// stores.
-struct Interleaving {
-  std::int32_t lane_of_point[3][lanes];  ///< By coordinate.
-  std::int32_t point_of_lane[3][lanes];
-  float vector_of_lane[3][lanes];
-};
-
-alignas(64) inline constexpr Interleaving interleaving = [] {
-  Interleaving table{};
-  for (std::size_t i = 0; i < 3 * lanes; ++i) {
-    const std::size_t vector = i / lanes;
-    table.lane_of_point[i % 3][i / 3] = static_cast<std::int32_t>(i % lanes);
-    table.point_of_lane[i % 3][i % lanes] = static_cast<std::int32_t>(i / 3);
-    table.vector_of_lane[i % 3][i % lanes] = static_cast<float>(vector);
-  }
-  return table;
-}();
-
-/// The lanes in which packed vector `vector` holds `coordinate`.
-HWY_INLINE hn::Mask<Tag> holds(float vector, std::size_t coordinate) {
-  return hn::Load(d, interleaving.vector_of_lane[coordinate]) == all(vector);
-}
-
-HWY_INLINE V3 load_array(const Vec3f* from) {
-  const V3 packed = load_components<V3>(&from->x, lanes);
-  const auto coordinate = [&](std::size_t c) HWY_ATTR {
-    const V mixed =
-        hn::IfThenElse(holds(0, c), packed.x, hn::IfThenElse(holds(1, c), packed.y, packed.z));
-    return hn::TableLookupLanes(mixed, hn::SetTableIndices(d, interleaving.lane_of_point[c]));
-  };
-  return {coordinate(0), coordinate(1), coordinate(2)};
-}
-
-HWY_INLINE void store_array(const V3& v, Vec3f* to) {
-  const auto mixed = [](V values, std::size_t c) HWY_ATTR {
-    return hn::TableLookupLanes(values, hn::SetTableIndices(d, interleaving.point_of_lane[c]));
-  };
-  const V3 m{mixed(v.x, 0), mixed(v.y, 1), mixed(v.z, 2)};
-  const auto packed = [&](float vector) HWY_ATTR {
-    return hn::IfThenElse(holds(vector, 0), m.x, hn::IfThenElse(holds(vector, 1), m.y, m.z));
-  };
-  hn::StoreU(packed(0), d, &to->x);
-  hn::StoreU(packed(1), d, &to->x + lanes);
-  hn::StoreU(packed(2), d, &to->x + 2 * lanes);
-}
-
 /// Lane `i` of the result holds the matrix whose three `Float3x4` rows start at `address(i)`.
 template <class Address>
 HWY_INLINE Matrix gather_rows(Address address) {

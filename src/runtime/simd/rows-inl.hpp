@@ -9,7 +9,7 @@
 #endif
 
 #include "rigor/runtime/palette.hpp"
-#include "runtime/simd/memory-inl.hpp"
+#include "runtime/simd/triples-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
@@ -74,10 +74,12 @@ HWY_INLINE Rows spread(const Rows& rows) {
 
 /// The last entry of each row from `origin`, and the others from `axes`.
 HWY_INLINE Rows with_origin(const Rows& axes, const Rows& origin) {
-  alignas(16) static constexpr float last[4] = {0, 0, 0, 1};
-  const Rows flags = repeat_quad(last);
+  // GCC compares integers while it compiles, and floats only at run time.
+  constexpr hn::RebindToSigned<Tag> ints;
+  static constexpr std::int32_t columns[] = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
   return make_parts([&](std::size_t i) HWY_ATTR {
-    return hn::IfThenElse(flags.part[i] == all(1), origin.part[i], axes.part[i]);
+    const auto is_last = hn::LoadU(ints, columns + i * lanes) == hn::Set(ints, 3);
+    return hn::IfThenElse(hn::RebindMask(d, is_last), origin.part[i], axes.part[i]);
   });
 }
 
@@ -185,8 +187,30 @@ HWY_INLINE void store_columns(const Rows& rows, float* to) {
 }
 
 HWY_INLINE void store(const Rows& rows, Float3x4& to) { store_floats(rows, to.rows[0].data()); }
-HWY_INLINE void store(const Rows& rows, Affinef& to) { store_columns<3>(rows, &to.x.x); }
 HWY_INLINE void store(const Rows& rows, Float4x4& to) { store_columns<4>(rows, to.values.data()); }
+
+#if HWY_TARGET == HWY_SCALAR || HWY_MAX_BYTES >= 64
+
+HWY_INLINE void store(const Rows& rows, Affinef& to) { store_columns<3>(rows, &to.x.x); }
+
+#else
+
+template <std::size_t Row, class Width = Tag>
+HWY_INLINE auto row_of(const Rows& rows) {
+  const hn::Vec<Width> v = rows.part[4 * Row / lanes];
+  if constexpr (hn::MaxLanes(Width()) == 4) {
+    return v;
+  } else {
+    return Row == 1 ? hn::UpperHalf(hn::Half<Width>(), v) : hn::LowerHalf(v);
+  }
+}
+
+/// The columns are four triples.
+HWY_INLINE void store(const Rows& rows, Affinef& to) {
+  store_triples(hn::Full128<float>(), row_of<0>(rows), row_of<1>(rows), row_of<2>(rows), &to.x.x);
+}
+
+#endif
 
 }  // namespace rigor::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

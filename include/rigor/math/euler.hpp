@@ -73,11 +73,15 @@ Vec3<T> principal_euler(const Quat<T>& q, const EulerAxes& axes, const Vec3<T>& 
 
 template <std::floating_point T>
 [[nodiscard]] Quat<T> from_euler(const Vec3<T>& angles, EulerOrder order = EulerOrder::xyz) {
-  const auto turn = [&](std::size_t axis) {
-    return from_axis_angle(Mat3<T>{}[axis], angles[axis]);
-  };
+  // The product of the three turns, without its zeros. Only the signs depend on the order.
+  const Vec3<T> half = angles * T(0.5);
+  const Vec3<T> s{std::sin(half.x), std::sin(half.y), std::sin(half.z)};
+  const Vec3<T> c{std::cos(half.x), std::cos(half.y), std::cos(half.z)};
   const detail::EulerAxes axes = detail::euler_axes(order);
-  return mul(mul(turn(axes.first), turn(axes.second)), turn(axes.third));
+  const auto parity = static_cast<T>(axes.parity);
+  const auto sign = [&](std::size_t axis) { return axis == axes.second ? parity : -parity; };
+  return {s.x * c.y * c.z + sign(0) * c.x * s.y * s.z, c.x * s.y * c.z + sign(1) * s.x * c.y * s.z,
+          c.x * c.y * s.z + sign(2) * s.x * s.y * c.z, c.x * c.y * c.z + parity * s.x * s.y * s.z};
 }
 
 /// The middle angle is within ±90° and the others within ±180°. At gimbal lock the outer two share

@@ -51,7 +51,9 @@ double segment_value(const CurveKey& from, const CurveKey& to, double time) {
     case CurveKey::Segment::cubic: break;
   }
   const auto height = [&](const CurveKey::Handle& h) { return h.slope * h.weight * duration; };
-  const double s = solve_bezier(from.right.weight, 1 - to.left.weight, share);
+  constexpr double unweighted = CurveKey::Handle{}.weight;
+  const bool weighted = from.right.weight != unweighted || to.left.weight != unweighted;
+  const double s = weighted ? solve_bezier(from.right.weight, 1 - to.left.weight, share) : share;
   return from.value + bezier(height(from.right), rise - height(to.left), rise, s);
 }
 

@@ -13,6 +13,7 @@ set_source_files_properties(${native} PROPERTIES
 
 add_executable(rigor-bench cases.cpp inputs.cpp main.cpp measure.cpp ours.cpp report.cpp ${native})
 rigor_configure(rigor-bench)
+rigor_compile_as_one(rigor-bench)
 target_include_directories(rigor-bench PRIVATE . ${PROJECT_SOURCE_DIR}/tests)
 target_include_directories(rigor-bench SYSTEM PRIVATE ${RIGOR_CGLM_INCLUDE_DIR})
 target_link_libraries(rigor-bench PRIVATE rigor::io CLI11::CLI11 Eigen3::Eigen TBB::tbb

@@ -35,6 +35,14 @@ function(rigor_configure target)
   endif()
 endfunction()
 
+# Compiles a target's files as one, which halves the work where they share heavy templates.
+# CMAKE_UNITY_BUILD=OFF keeps them apart, for quick rebuilds after an edit.
+function(rigor_compile_as_one target)
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
+endfunction()
+
 # The static library rigor::LAYER, from the sources that follow its name.
 function(rigor_add_layer layer)
   add_library(rigor_${layer} STATIC ${ARGN})

@@ -18,8 +18,7 @@ function(rigor_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(test-${name} ${arg_SOURCES})
   rigor_configure(test-${name})
-  # The files instantiate the same templates, so together they compile in half the time.
-  set_target_properties(test-${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  rigor_compile_as_one(test-${name})
   target_link_libraries(test-${name} PRIVATE ${arg_LIBRARIES} test-support GTest::gtest_main)
   if(CMAKE_CROSSCOMPILING)
     # An emulator takes longer to start than a test to run.

@@ -42,6 +42,7 @@ Skeleton build_skeleton(const std::vector<std::int32_t>& parents,
   const std::span<const VQVf> locals = view<VQVf>(rest, parents.size());
   if (locals.size() != parents.size()) throw py::value_error("a skeleton has one rest pose");
   std::vector<Joint> joints;
+  joints.reserve(parents.size());
   for (std::size_t i = 0; i < parents.size(); ++i) {
     joints.push_back({names.at(i), parents[i], rules.at(i), locals[i]});
   }

@@ -11,4 +11,5 @@ rigor_add_layer(analysis
   playback.cpp
   rebase.cpp
   resample.cpp)
+rigor_compile_as_one(rigor_analysis)
 target_link_libraries(rigor_analysis PUBLIC rigor::io)

@@ -16,6 +16,7 @@ add_executable(rigor_cli
   output.cpp
   pose.cpp)
 rigor_configure(rigor_cli)
+rigor_compile_as_one(rigor_cli)
 set_target_properties(rigor_cli PROPERTIES OUTPUT_NAME rigor)
 target_compile_definitions(rigor_cli PRIVATE RIGOR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rigor_cli PRIVATE

@@ -109,6 +109,7 @@ std::vector<std::string> report_lines(const Asset& asset, const CheckReport& rep
                  {"", fmt::format("  and {} more, which --json lists", count - most_findings)});
   }
   std::vector<std::string> notes;
+  notes.reserve(report.notes.size() + 1);
   for (const Note& note : report.notes) notes.push_back(note_text(asset, note));
   notes.push_back(type_text(report));
   if (count == 0) return {lines.front(), fmt::format("  note: {}", fmt::join(notes, "; "))};

@@ -5,6 +5,7 @@ rigor_add_layer(draw
   figure.cpp guide.cpp interpolation.cpp inverse.cpp json.cpp labels.cpp marks.cpp numbers.cpp
   hull.cpp lessons.cpp page.cpp pose.cpp replay.cpp report.cpp rig.cpp product.cpp sketch.cpp syntax.cpp table.cpp text.cpp transform.cpp
   way_back.cpp)
+rigor_compile_as_one(rigor_draw)
 target_link_libraries(rigor_draw PUBLIC rigor::analysis PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 foreach(file picture.css page.css guide.html guide.js viewer.html report.js)

@@ -15,6 +15,7 @@ rigor_add_layer(io
   gltf/rewrite.cpp
   gltf/uri.cpp
   load.cpp)
+rigor_compile_as_one(rigor_io)
 target_link_libraries(rigor_io
   PUBLIC rigor::runtime
   PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer OpenSSL::Crypto ZLIB::ZLIB)

@@ -3,6 +3,15 @@ rigor_require(hwy CONFIG)
 # Highway compiles each of these once for every instruction set, by including it again.
 set(kernels arrays.cpp crowd.cpp hierarchy.cpp layers.cpp palette.cpp points.cpp pose.cpp
             sample.cpp scene_kernel.cpp skinning.cpp target.cpp)
+if(CMAKE_UNITY_BUILD)
+  # Highway includes only one file again, and each kernel names itself, so this one has the last word.
+  list(TRANSFORM kernels REPLACE ".+" "#include \"runtime/\\0\"\n")
+  list(JOIN kernels "" includes)
+  set(all ${CMAKE_CURRENT_BINARY_DIR}/kernels.cpp)
+  set(again "#undef HWY_TARGET_INCLUDE\n#define HWY_TARGET_INCLUDE \"${all}\"\n")
+  file(CONFIGURE OUTPUT ${all} CONTENT "${again}#include <hwy/foreach_target.h>\n${includes}${again}")
+  set(kernels ${all})
+endif()
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 rigor_add_layer(runtime ${kernels}

@@ -14,7 +14,7 @@ void* counted_new(std::size_t size, std::size_t alignment) {
   std::size_t room = size + alignment;
   void* const base = std::malloc(room + sizeof(void*));
   if (base == nullptr) throw std::bad_alloc();
-  void* block = static_cast<void**>(base) + 1;
+  void* block = static_cast<std::byte*>(base) + sizeof(void*);
   static_cast<void**>(std::align(alignment, size, block, room))[-1] = base;
   return block;
 }

@@ -59,6 +59,7 @@ struct Twin {
   void expect_agreement() {
     scene.update();
     std::vector<VQVd> locals;
+    locals.reserve(joints.size());
     for (const Joint& joint : joints) locals.push_back(cast<double>(joint.rest));
     const std::vector<Affined> wanted = expected_world(joints, locals);
     for (std::size_t i = 0; i < joints.size(); ++i) {

@@ -225,7 +225,6 @@ Status run(int argc, char** argv) {
 }  // namespace
 }  // namespace rigor::cli
 
-// NOLINTNEXTLINE(bugprone-exception-escape): print_error parses only JSON that it has just written.
 int main(int argc, char** argv) {
   using namespace rigor::cli;
   // A closed pipe and a full quota are errors of a write, not reasons to die.

@@ -8,7 +8,7 @@
 namespace rigor::cli {
 
 /// What a command has to say about one of many files. It is printed later, in order.
-struct Outcome {  // NOLINT(bugprone-exception-escape): a null Json is made without throwing.
+struct Outcome {
   std::string file;
   Status status = fine;
   std::string error;

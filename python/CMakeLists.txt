@@ -13,7 +13,7 @@ rigor_configure(_native)
 target_link_libraries(_native PRIVATE rigor::draw)
 target_compile_definitions(_native PRIVATE RIGOR_VERSION="${PROJECT_VERSION}")
 # pybind11's templates take most of the time to compile, so the files that use them share the cost.
-set_target_properties(_native PROPERTIES UNITY_BUILD ON)
+rigor_compile_as_one(_native)
 set_source_files_properties(native/operations.cpp native/shortcuts.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -37,6 +37,11 @@ class CommandTest(unittest.TestCase):
         path.write_text(json.dumps({"asset": {"version": "2.0"}, "nodes": nodes, **members}))
         return name
 
+    def write_chain(self, depth):
+        nodes = [{"children": [i + 1]} for i in range(depth - 1)] + [{"name": "x" * 9999}]
+        nodes[0]["translation"] = [1, 2, 3]
+        return self.write("chain.gltf", nodes)
+
     def write_elbow(self, name, scale=2):
         """The tip is at (0, 1, 0) under classic and at (0, scale, 0) under softimage."""
         return self.write(name, [{"name": "upper", "scale": [scale, 1, 1], "children": [1]},

@@ -83,6 +83,12 @@ class Pose(CommandTest):
         self.assertIn("node far: its world transform is too large",
                       self.refusal("pose", "big.gltf", "--json"))
 
+    def test_text_grows_neither_with_depth_nor_with_one_long_name(self):
+        chain = self.write_chain(2000)
+        self.assertIn("[1999] xxx", self.rigor("info", chain).stdout)
+        for command in ["info", "pose"]:
+            self.assertLess(len(self.rigor(command, chain).stdout), 200 * 2000)
+
 
 if __name__ == "__main__":
     unittest.main()

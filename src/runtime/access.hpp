@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <utility>
 
 #include "rigor/runtime/storage.hpp"
@@ -17,6 +18,17 @@ struct Access {
   template <class Handle, class Pointer>
   static Handle handle(Pointer data) {
     return Handle(std::move(data));
+  }
+
+  /// A number that a `Clip` shares with its copies alone.
+  template <class Handle>
+  static std::uintptr_t identity(const Handle& handle) {
+    return reinterpret_cast<std::uintptr_t>(handle.data_.get());
+  }
+
+  template <class SampledPose>
+  static auto& source(SampledPose& pose) {
+    return pose.source_;
   }
 
   /// The blocks of a `Pose` or a `Crowd`.

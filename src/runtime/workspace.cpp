@@ -9,6 +9,8 @@ detail::WorkspaceData::WorkspaceData(const SkeletonData& skeleton, Memory memory
       poses{Pose(joints, memory), Pose(joints, memory), Pose(joints, memory), Pose(joints, memory)},
       layer(joints, memory),
       sums(joints, memory),
+      hemispheres(joints, memory),
+      mixed(joints, memory),
       weights(blocks_for(joints), memory),
       interleaved_slots(skeleton.interleaved.slots, memory),
       deep_slots(skeleton.deep.slots, memory),

@@ -42,6 +42,8 @@ struct WorkspaceData {
   std::array<Pose, most_side_by_side> poses;
   Pose layer;
   Pose sums;
+  Pose hemispheres;  ///< What the rotations of three or more layers take their signs from.
+  Pose mixed;        ///< A player's layer, before it goes over those under it.
   std::pmr::vector<Line> weights;
 
   // The slots of the walks. Slot 0 stays the identity, except that a crowd puts its roots there.

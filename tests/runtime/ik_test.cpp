@@ -171,9 +171,42 @@ TEST(Reach, DoesNotFlipAsTheTargetPassesFromOutOfReachToFolded) {
 TEST(Reach, SoftnessEasesTheLastOfTheLengthAndWeightScalesTheTurn) {
   Leg leg(5, 5);
   EXPECT_NEAR(leg.solve({.target = {0, -8, 0}, .softness = 0.2F}), 0, 1e-5);
-  EXPECT_NEAR(leg.solve({.target = {0, -10, 0}, .softness = 0.2F}), 2 / std::numbers::e, 1e-5);
+  const ReachGoal straight{.target = {0, -10, 0}, .softness = 0.2F};
+  EXPECT_NEAR(reach(leg.skeleton, {0, 1, 2}, straight, leg.pose, leg.workspace).distance,
+              2 / std::numbers::e, 1e-5);
   leg.solve({.target = {20, 0, 0}, .weight = 1.0F / 3});
   EXPECT_THAT(leg.place(2), IsNear(Vec3d{5, -5 * std::numbers::sqrt3, 0}, 1e-6));
+}
+
+TEST(Reach, ToWhereTheEndIsAlreadyMovesNothingHoweverSoft) {
+  for (const float length : {7.0F, 9.0F, 9.9F, 10.0F}) {
+    Leg leg(5, 5);
+    leg.solve({{0, -length, 0}, Vec3f{0, 0, 9}});
+    const Vec3d knee = leg.place(1);
+    const ReachGoal goal{.target = cast<float>(leg.place(2)), .softness = 0.2F};
+    EXPECT_NEAR(reach(leg.skeleton, {0, 1, 2}, goal, leg.pose, leg.workspace).distance, 0, 1e-5);
+    EXPECT_LE(rigor::length(leg.place(1) - knee), 1e-4) << length;
+  }
+}
+
+TEST(Aim, AHeadStaysUprightWhereverTheTargetIs) {
+  // As in a 3ds Max Biped, the bones run along x and the face looks along y.
+  const Quatf upright = from_rotation_matrix(Mat3f{{0, 1, 0}, {0, 0, 1}, {1, 0, 0}});
+  const Skeleton skeleton = built(Skeleton::build(
+      {{.rest = {upright, {0, 1.5F, 0}}}, {.parent = 0, .rest = {.translation = {0.1F, 0, 0}}}}));
+  const std::array neck{AimJoint{0, 0.4F}, AimJoint{1, 1, radians(50.0F)}};
+  Workspace workspace(skeleton);
+  for (const float x : {0.0F, 0.01F, -0.3F, 2.0F, -9.0F}) {
+    for (const float y : {0.5F, 1.6F, 2.5F}) {
+      Pose pose = skeleton.rest_pose();
+      aim(skeleton, {1, {0, 1, 0}}, neck, {{x, y, -5}}, pose, workspace);
+      const Affined head = world_in_doubles(skeleton, pose)[1];
+      EXPECT_GT(head.x.y, std::cos(radians(14.0))) << "the target is at most 13° up or down";
+      EXPECT_LT(std::abs(head.z.y), std::sin(radians(4.0))) << "its ears are level";
+      EXPECT_NEAR(std::acos(head.y.z), 0.4 * std::atan2(std::abs(x), -5) + radians(50.0), 0.05)
+          << "it has turned round as far as it may";
+    }
+  }
 }
 
 TEST(Aim, PutsTheTargetOnTheLineOfSightUnderEveryRule) {

@@ -151,6 +151,28 @@ TEST(Channels, AreSampledAndBlendedWithThePose) {
   EXPECT_EQ(values, (std::array{0.875F, 8.0F}));
 }
 
+TEST(Channels, AnAdditiveLayerAtItsOwnReferenceFrameChangesNone) {
+  const std::array channels{Channel{"smile", 2, 0.125F}};
+  const std::array rising{ChannelTrack{0, Interpolation::linear, {0, 1}, {0.5F, 1}}};
+  const Clip talk = held_at(0, 0, 1, {.channels = rising});
+  Pose reference(3);
+  std::array<float, 1> values{};
+  for (const float time : {0.0F, 0.5F}) {
+    sample(talk, time, reference);
+    Layer layer{.clip = &talk, .time = time, .difference_from = &reference};
+    sample(channels, {&talk, 0, {&layer, 1}}, values);
+    EXPECT_EQ(values[0], 0.5F);
+    layer.time += 0.5F;
+    sample(channels, {&talk, 0, {&layer, 1}}, values);
+    EXPECT_EQ(values[0], 0.75F);
+  }
+  const std::array given{0.25F};
+  const Layer layer{
+      .clip = &talk, .time = 1, .difference_from = &reference, .channels_from = given};
+  sample(channels, {&talk, 0, {&layer, 1}}, values);
+  EXPECT_EQ(values[0], 1.25F);
+}
+
 std::string names_between(const Clip& clip, double from, double to) {
   std::string names;
   for (const Event event : events_between(clip, from, to)) names += event.name;
@@ -174,6 +196,19 @@ TEST(Events, ComeExactlyOnceALoopInOrderEitherWay) {
     heard += names_between(clip, std::exchange(time, next), next);
   }
   EXPECT_EQ(heard, "amzamzamzamz");
+}
+
+TEST(Extras, ThatAreNotGivenAreKept) {
+  const std::array steps{Event{0.5F, "step"}};
+  const Clip clip = built(built(travelling(2, 0).with({.name = "walk"})).with({.events = steps}));
+  EXPECT_EQ(clip.name(), "walk");
+  EXPECT_NEAR(root_motion(clip, 0, 1).translation.z, 2, 1e-6);
+  EXPECT_EQ(names_between(built(clip.with({.name = "stroll"})), 0, 1), "step");
+
+  const Clip bare = clip.without_extras();
+  EXPECT_EQ(bare.name(), "");
+  EXPECT_EQ(root_motion(bare, 0, 1).translation.z, 0);
+  EXPECT_EQ(names_between(bare, 0, 1), "");
 }
 
 TEST(Extras, AreRefusedWithTheirPlace) {

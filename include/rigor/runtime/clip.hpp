@@ -41,9 +41,13 @@ class Clip {
   /// times out of order, counts that disagree, a zero rotation and a number that is not finite.
   static Result<Clip> build(const Skeleton& skeleton, std::span<const Track> tracks);
 
-  /// The same poses with a copy of `extras`, in place of any that it has. It grows to span their
-  /// times. Refuses bad keys as `build` does, and two tracks for one channel.
+  /// The same clip with a copy of `extras`. Each member that is not empty takes the place of the
+  /// clip's own, and the others are kept. The clip grows to span their times. Refuses bad keys as
+  /// `build` does, and two tracks for one channel.
   Result<Clip> with(const ClipExtras& extras) const;
+
+  /// The same poses over the same span, with no name, root motion, channels or events.
+  [[nodiscard]] Clip without_extras() const;
 
   [[nodiscard]] std::string_view name() const;
 

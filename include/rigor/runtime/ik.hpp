@@ -28,7 +28,7 @@ struct ReachGoal {
   /// A point that the middle joint turns towards. Without one the limb swings as little as it can.
   std::optional<Vec3f> pole{};
   /// From 0 to 1: the last share of the limb's length, over which it eases towards straight instead
-  /// of snapping. It falls short of a target there.
+  /// of snapping. It falls short of a target there, but is never made shorter than it is.
   float softness = 0;
   float weight = 1;  ///< From 0 to 1: how much of each turn is made.
   /// What `world_rotation` of the end becomes. Without one the end keeps its local rotation.
@@ -56,9 +56,12 @@ struct AimJoint {
 
 struct AimGoal {
   Vec3f target{};
-  /// A direction that the sight's `up` rolls towards. Without one it rolls as little as it can.
+  /// A direction that the sight's `up` rolls towards. Without one it keeps the roll it has.
   std::optional<Vec3f> up{};
   float weight = 1;  ///< From 0 to 1: how much of each turn is made.
+  /// The world's up, where `up` is not given. The sight turns round this and then up or down, so a
+  /// head stays upright as it looks behind. Zero takes the shortest way, even over the top.
+  Vec3f vertical{0, 1, 0};
 };
 
 /// Turns each of `chain` in order, so that the line of sight passes through the target. At a weight

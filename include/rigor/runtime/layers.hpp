@@ -18,12 +18,19 @@ struct Layer {
   /// sharing with the other layers. Ignored for an additive layer.
   bool overrides = false;
   float elapsed = 0;  ///< As in `Character`.
+  /// The value of each channel that an additive layer measures its own from. If this is empty, they
+  /// are the clip's at the frame that `difference_from` was sampled from, or the rest values where
+  /// that pose is not one of this clip's.
+  std::span<const float> channels_from{};
 };
 
 /// What one character plays, from clips that were built for its skeleton. For each joint, the
 /// ordinary layers take their weights, scaled down if these sum past 1, and `clip` takes what is
 /// left. Overriding and additive layers then apply in order. An additive one puts its rotation
 /// before the joint's own, and adds its translation as a sum and its scale as a ratio.
+///
+/// The result is continuous in the weights, and the same for any order of the ordinary layers. For
+/// that, one of weight 0 still has a say in which way round the others meet, and is sampled.
 struct Character {
   const Clip* clip = nullptr;  ///< Null for the rest pose.
   float time = 0;

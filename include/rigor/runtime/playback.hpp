@@ -60,7 +60,7 @@ struct Channel {
 };
 
 /// Samples and blends each of `channels` into its place in `values`, as the pose is blended. An
-/// additive layer adds its difference from the rest value.
+/// additive layer adds its difference from its reference: see `Layer::channels_from`.
 void sample(std::span<const Channel> channels, const Character& character, std::span<float> values);
 
 /// Some of a clip's events, in the order that they were passed. It refers to the clip.

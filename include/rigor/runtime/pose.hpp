@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cassert>
+#include <cstdint>
 #include <memory_resource>
 #include <span>
 #include <vector>
@@ -8,6 +9,15 @@
 #include "rigor/runtime/storage.hpp"
 
 namespace rigor {
+namespace detail {
+
+/// The frame that a pose was sampled from. An additive layer measures its channels from there.
+struct PoseSource {
+  std::uintptr_t clip = 0;  ///< Only ever compared, since the clip may be gone. 0 for none.
+  float time = 0;
+};
+
+}  // namespace detail
 
 /// One local transform for each joint of a skeleton, laid out for SIMD. Start from a copy of
 /// `Skeleton::rest_pose()`.
@@ -39,6 +49,7 @@ class Pose {
   friend detail::Access;
   std::pmr::vector<detail::Block<VQVf>> blocks_;
   std::size_t size_;
+  detail::PoseSource source_;
 };
 
 }  // namespace rigor

@@ -14,6 +14,10 @@ inline void require_valid_weight(const Layer& layer) {
   RIGOR_REQUIRE(is_finite(layer.weight) && layer.weight >= 0);
 }
 
+/// Blends `layers` over `pose`, for a caller that flushes subnormals.
+void blend_over(const SkeletonData& skeleton, std::span<const Layer> layers, Pose& pose,
+                WorkspaceData& scratch);
+
 /// Samples and blends `characters[index]`, for a caller that flushes subnormals and goes through
 /// them in order.
 void sample_in_turn(const SkeletonData& skeleton, std::span<const Character> characters,

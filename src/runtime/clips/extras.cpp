@@ -72,14 +72,15 @@ class ExtrasDraft {
   bool has_span_;
 };
 
-}  // namespace
-
-Result<Clip> Clip::with(const ClipExtras& extras) const {
+/// The poses of `clip`, with `extras` and no others.
+Result<Clip> with_only(const detail::ClipData& clip, const ClipExtras& extras) {
+  const float start = clip.header.start;
+  const float end = clip.header.end;
   // A clip without keys has no times of its own, though it says 0.
-  ExtrasDraft draft(start(), end(), data_->pose_words() > 0 || start() != 0 || end() != 0);
+  ExtrasDraft draft(start, end, clip.pose_words() > 0 || start != 0 || end != 0);
   for (const Track& track : extras.root_motion) {
     if (track.part > Part::translation) return error_at("root motion", "only moves and turns");
-    if (track.joint >= data_->skeleton.size())
+    if (track.joint >= clip.skeleton.size())
       return error_at("root motion", "its joint is not one of the skeleton's");
     const std::uint32_t target =
         track.part == Part::rotation ? Curve::root_rotation : Curve::root_translation;
@@ -98,9 +99,23 @@ Result<Clip> Clip::with(const ClipExtras& extras) const {
       return error_at("event '" + std::string(event.name) + "'", "its time is not finite");
     draft.add_event(event);
   }
-  return draft.finish(*data_, extras.name,
+  return draft.finish(clip, extras.name,
                       extras.root_motion.empty() ? 0 : extras.root_motion[0].joint);
 }
+
+}  // namespace
+
+Result<Clip> Clip::with(const ClipExtras& extras) const {
+  const detail::UnpackedExtras own = detail::extras_of(*this);
+  ClipExtras merged = extras;
+  if (merged.name.empty()) merged.name = name();
+  if (merged.root_motion.empty()) merged.root_motion = own.root_motion;
+  if (merged.channels.empty()) merged.channels = own.channels;
+  if (merged.events.empty()) merged.events = own.events;
+  return with_only(*data_, merged);
+}
+
+Clip Clip::without_extras() const { return *with_only(*data_, {}); }
 
 std::string_view Clip::name() const { return data_->text(data_->extras().name); }
 
@@ -128,7 +143,8 @@ detail::UnpackedExtras detail::extras_of(const Clip& clip) {
 Result<Clip> detail::with_extras_of(const Clip& other, const Clip& poses) {
   if (Access::data(other).header.extras.count == 0) return poses;
   const UnpackedExtras extras = extras_of(other);
-  return poses.with({other.name(), extras.root_motion, extras.channels, extras.events});
+  return with_only(Access::data(poses),
+                   {other.name(), extras.root_motion, extras.channels, extras.events});
 }
 
 }  // namespace rigor

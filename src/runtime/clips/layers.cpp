@@ -9,6 +9,7 @@
 #define HWY_TARGET_INCLUDE "clips/layers.cpp"
 #include <hwy/foreach_target.h>
 
+#include "clips/hemispheres-inl.hpp"
 #include "simd/interpolate-inl.hpp"
 #include "simd/memory-inl.hpp"
 
@@ -27,16 +28,24 @@ HWY_INLINE V weight_of(const Layer& layer, std::size_t joint) {
   return all(layer.weight) * mask;
 }
 
-/// `sum + weight value`, with the rotation taken in the hemisphere of the sum so far.
-HWY_INLINE Parts<V3> accumulate(const Parts<V3>& value, V weight, const Parts<V3>& sum) {
-  return {mul_add(same_hemisphere(value.rotation, sum.rotation), weight, sum.rotation),
-          mul_add(value.translation, weight, sum.translation),
-          mul_add(value.scale, weight, sum.scale)};
+/// `sum + weight value`, with the rotation taken in the hemisphere of `side`.
+HWY_INLINE Parts<V3> accumulate(const Parts<V3>& value, V weight, const V4& side,
+                                const Parts<V3>& sum) {
+  return {
+      mul_add(value.rotation, hn::Xor(weight, sign_bit(dot(value.rotation, side))), sum.rotation),
+      mul_add(value.translation, weight, sum.translation), mul_add(value.scale, weight, sum.scale)};
 }
 
 /// A reference of zero gives no ratio, and changes nothing.
 HWY_INLINE V ratio(V value, V reference) {
   return hn::IfThenElse(reference == all(0), all(1), value / reference);
+}
+
+/// The factor that a `weight` from 0 to 2 makes of a ratio of scales. Past 1 the ratio applies a
+/// second time, where going on in a straight line would pass through zero and mirror the joint.
+HWY_INLINE V3 share_of_ratio(const V3& growth, V weight) {
+  const V first = hn::Min(weight, all(1));
+  return lerp(splat(all(1)), growth, first) * lerp(splat(all(1)), abs(growth), weight - first);
 }
 
 HWY_INLINE Parts<V3> add_difference(const Parts<V3>& value, const Parts<V3>& reference, V weight,
@@ -47,7 +56,7 @@ HWY_INLINE Parts<V3> add_difference(const Parts<V3>& value, const Parts<V3>& ref
                   ratio(value.scale.z, reference.scale.z)};
   return {mul(slerp(none, turn, weight), base.rotation),
           mul_add(value.translation - reference.translation, weight, base.translation),
-          base.scale * lerp(splat(all(1)), growth, weight)};
+          base.scale * share_of_ratio(growth, weight)};
 }
 
 /// The layer's own pose, or its clip's, sampled into `scratch`.
@@ -66,7 +75,7 @@ HWY_INLINE void apply_override(const Layer& layer, const Pose& source, Pose& pos
     const V weight = hn::Min(weight_of(layer, joint), all(1));
     const Parts<V3> over = load_joints(source, joint);
     const Parts<V3> sum =
-        accumulate(load_joints(pose, joint), all(1) - weight,
+        accumulate(load_joints(pose, joint), all(1) - weight, over.rotation,
                    {over.rotation * weight, over.translation * weight, over.scale * weight});
     store_joints({normalize(sum.rotation), sum.translation, sum.scale}, pose, joint);
   }
@@ -77,55 +86,94 @@ HWY_INLINE void apply_additive(const Layer& layer, const Pose& source, Pose& pos
   for (std::size_t joint = 0, end = pose.size(); joint < end; joint += lanes) {
     store_joints(
         add_difference(load_joints(source, joint), load_joints(*layer.difference_from, joint),
-                       weight_of(layer, joint), load_joints(pose, joint)),
+                       hn::Min(weight_of(layer, joint), all(2)), load_joints(pose, joint)),
         pose, joint);
   }
 }
 
-/// Sums the ordinary layers by their weights, and gives `pose` what is left.
-HWY_INLINE void apply_ordinary(const SkeletonData& skeleton, std::span<const Layer> layers,
-                               Pose& pose, WorkspaceData& scratch) {
-  const std::size_t joints = pose.size();
-  Pose& sums = scratch.sums;
-  auto* const totals = reinterpret_cast<float*>(scratch.weights.data());
-  for (std::size_t joint = 0; joint < joints; joint += lanes) {
-    store_joints({quat(splat(all(0)), all(0)), splat(all(0)), splat(all(0))}, sums, joint);
-    hn::Store(all(0), d, totals + joint);
-  }
+/// Whether the layer is one of those that share a joint's weight, even if its own is 0 for now.
+bool shares_weight(const Layer& layer) {
+  return is_ordinary(layer) && (layer.weight > 0 || layer.clip != nullptr || layer.pose != nullptr);
+}
 
+/// Sums the ordinary layers by their weights into `scratch.sums`, and then `pose` by what is left.
+/// Rotations take their signs from `scratch.hemispheres`. With `from_first`, the first layer is put
+/// there, and the answer is whether any other would have given the same signs.
+HWY_INLINE bool sum_ordinary(const SkeletonData& skeleton, std::span<const Layer> layers,
+                             const Pose& pose, WorkspaceData& scratch, bool from_first) {
+  const std::size_t joints = pose.size();
+  auto* const totals = reinterpret_cast<float*>(scratch.weights.data());
+  const Parts<V3> zero{quat(splat(all(0)), all(0)), splat(all(0)), splat(all(0))};
+  bool is_first = true;
   for (const Layer& layer : layers) {
-    if (!is_ordinary(layer) || layer.weight == 0) continue;
+    if (!shares_weight(layer)) continue;
     const Pose& source = pose_of(layer, skeleton, scratch.layer);
     for (std::size_t joint = 0; joint < joints; joint += lanes) {
       const V weight = weight_of(layer, joint);
-      store_joints(accumulate(load_joints(source, joint), weight, load_joints(sums, joint)), sums,
-                   joint);
-      hn::Store(hn::Load(d, totals + joint) + weight, d, totals + joint);
+      const Parts<V3> value = load_joints(source, joint);
+      const Hemisphere side =
+          is_first && from_first ? Hemisphere{value.rotation, all(1), all(1)}
+                                 : load_hemisphere(scratch.hemispheres, joint).with(value.rotation);
+      store_hemisphere(side, scratch.hemispheres, joint);
+      store_joints(accumulate(value, weight, side.centre,
+                              is_first ? zero : load_joints(scratch.sums, joint)),
+                   scratch.sums, joint);
+      hn::Store(is_first ? weight : hn::Load(d, totals + joint) + weight, d, totals + joint);
     }
+    is_first = false;
   }
 
+  bool is_settled = true;
   for (std::size_t joint = 0; joint < joints; joint += lanes) {
     const V total = hn::Load(d, totals + joint);
-    const V left = hn::Max(all(1) - total, all(0));
-    const Parts<V3> sum = accumulate(load_joints(pose, joint), left, load_joints(sums, joint));
+    const Parts<V3> own = load_joints(pose, joint);
+    const Hemisphere side = load_hemisphere(scratch.hemispheres, joint).with(own.rotation);
+    is_settled = is_settled && side.holds_every_pair(joints - joint);
+    const Parts<V3> sum = accumulate(own, hn::Max(all(1) - total, all(0)), side.centre,
+                                     load_joints(scratch.sums, joint));
     const V share = reciprocal(hn::Max(total, all(1)));
-    store_joints({normalize(sum.rotation), sum.translation * share, sum.scale * share}, pose,
-                 joint);
+    store_joints({normalize_or_identity(sum.rotation), sum.translation * share, sum.scale * share},
+                 scratch.sums, joint);
   }
+  return is_settled;
+}
+
+/// Puts in `scratch.hemispheres` the rotations that are nearest to `pose` and all ordinary layers.
+HWY_INLINE void centre_hemispheres(const SkeletonData& skeleton, std::span<const Layer> layers,
+                                   const Pose& pose, WorkspaceData& scratch) {
+  start_spread(pose, scratch.hemispheres);
+  for (const Layer& layer : layers) {
+    if (shares_weight(layer))
+      add_to_spread(pose_of(layer, skeleton, scratch.layer), scratch.hemispheres);
+  }
+  spread_to_hemispheres(scratch.hemispheres);
+}
+
+HWY_INLINE void apply_ordinary(const SkeletonData& skeleton, std::span<const Layer> layers,
+                               Pose& pose, WorkspaceData& scratch) {
+  // The first layer nearly always serves as the centre. If it does not, sum again round the true
+  // one.
+  for (const bool from_first : {true, false}) {
+    if (!from_first) centre_hemispheres(skeleton, layers, pose, scratch);
+    if (sum_ordinary(skeleton, layers, pose, scratch, from_first)) break;
+  }
+  std::copy_n(Access::blocks(scratch.sums), blocks_for(pose.size()), Access::blocks(pose));
 }
 
 HWY_FLATTEN void apply_layers(const SkeletonData& skeleton, std::span<const Layer> layers,
                               Pose& pose, WorkspaceData& scratch) {
   std::size_t ordinary = 0;
+  bool has_weight = false;
   for (const Layer& layer : layers) {
     require_valid_weight(layer);
     RIGOR_REQUIRE(layer.mask.empty() || layer.mask.size() == pose.size());
-    ordinary += is_ordinary(layer) && layer.weight > 0 ? 1 : 0;
+    ordinary += shares_weight(layer) ? 1 : 0;
+    has_weight = has_weight || (is_ordinary(layer) && layer.weight > 0);
   }
   // An ordinary layer that has none to share with acts as an overriding one, in a third of the
   // work.
-  const bool is_cross_fade = ordinary == 1 && is_ordinary(layers[0]) && layers[0].weight > 0;
-  if (ordinary > 0 && !is_cross_fade) apply_ordinary(skeleton, layers, pose, scratch);
+  const bool is_cross_fade = ordinary == 1 && shares_weight(layers[0]);
+  if (has_weight && !is_cross_fade) apply_ordinary(skeleton, layers, pose, scratch);
 
   for (const Layer& layer : layers) {
     if (layer.weight == 0 || (is_ordinary(layer) && !is_cross_fade)) continue;
@@ -180,6 +228,11 @@ void move_roots(const SkeletonData& skeleton, const Vec3d& origin, Pose& pose) {
 
 }  // namespace
 
+void blend_over(const SkeletonData& skeleton, std::span<const Layer> layers, Pose& pose,
+                WorkspaceData& scratch) {
+  HWY_DYNAMIC_DISPATCH(apply_layers)(skeleton, layers, pose, scratch);
+}
+
 void sample_in_turn(const SkeletonData& skeleton, std::span<const Character> characters,
                     std::size_t index, Pose& pose, WorkspaceData& scratch) {
   prefetch_after(characters, index);
@@ -196,8 +249,9 @@ void sample_in_turn(const SkeletonData& skeleton, std::span<const Character> cha
   } else {
     std::copy_n(Access::blocks(skeleton.rest), blocks_for(pose.size()), Access::blocks(pose));
   }
-  if (!character.layers.empty())
-    HWY_DYNAMIC_DISPATCH(apply_layers)(skeleton, character.layers, pose, scratch);
+  if (!character.layers.empty()) blend_over(skeleton, character.layers, pose, scratch);
+  const bool is_one_frame = character.clip != nullptr && character.layers.empty();
+  Access::source(pose) = {is_one_frame ? Access::identity(*character.clip) : 0, character.time};
   if (character.origin != Vec3d{}) move_roots(skeleton, character.origin, pose);
 }
 

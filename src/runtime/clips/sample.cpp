@@ -61,5 +61,6 @@ void rigor::sample(const Clip& clip, float time, Pose& pose) {
                 "a clip plays on the skeleton that it was built for");
   const FlushSubnormals flush;
   sample_clip(Access::data(clip), time, pose);
+  Access::source(pose) = {Access::identity(clip), time};
 }
 #endif

@@ -34,11 +34,36 @@ Vec3d point_at_distance(const Ray& ray, double distance) {
   return ray.origin + ray.forward * std::max(nearest + std::sqrt(std::max(square, 0.0)), 0.0);
 }
 
-/// The share of `turn`, but no more than `limit` radians of it.
-Quatd limit_turn(const Quatd& turn, double share, double limit) {
-  if (share == 1 && limit >= std::numbers::pi) return turn;
-  const auto [axis, angle] = to_axis_angle(same_hemisphere(turn, Quatd{}));
-  return from_axis_angle(axis, std::min(angle * share, limit));
+/// The share of a turn from 0 to 1.
+Quatd share_of(const Quatd& turn, double share) {
+  return share == 1 ? turn
+                    : normalize(cast<double>(
+                          slerp(Quatf{}, cast<float>(turn), static_cast<float>(share))));
+}
+
+/// The share of the turn from one direction to another that goes up or down and then round the unit
+/// vector `vertical`, as a turret does. `fallback` is as for `swing`.
+Quatd upright_turn(const Vec3d& from, const Vec3d& to, const Vec3d& vertical, const Vec3d& fallback,
+                   double share) {
+  // A direction near the vertical has no heading to speak of, so there the shortest way takes over.
+  constexpr double sure_heading = 0.1;  // The square of a sine.
+  const Vec3d level_from = detail::across(from, vertical);
+  const Vec3d level_to = detail::across(to, vertical);
+  const double levelness = std::min(dot(level_from, level_from) * dot(to, to),
+                                    dot(level_to, level_to) * dot(from, from));
+  const Quatd heading =
+      levelness > 0 && vertical != Vec3d{}
+          ? share_of(detail::swing(level_from, level_to, vertical),
+                     std::min(levelness / (sure_heading * dot(from, from) * dot(to, to)), 1.0))
+          : Quatd{};
+  const Quatd tilt = detail::swing(from, transform_vector(to, inverse(heading)), fallback);
+  return mul(share_of(tilt, share), share_of(heading, share));
+}
+
+/// No more than `limit` radians of `turn`.
+Quatd limit_turn(const Quatd& turn, double limit) {
+  if (limit >= std::numbers::pi || std::abs(turn.w) >= std::cos(limit / 2)) return turn;
+  return from_axis_angle(detail::vector_part(same_hemisphere(turn, Quatd{})), limit);
 }
 
 /// `before` is room for the rotations that the chain had.
@@ -74,12 +99,16 @@ HWY_FLATTEN IkFit aim_as(const detail::PoseWalk& walk, const Sight& sight,
     const Ray ray = ray_of(sight, mul(seen_from, detail::turned(rotation, decltype(seen_from){})));
     const Vec3d target = detail::point_into(goal.target, to_outside);
 
-    Quatd turn = detail::swing(point_at_distance(ray, length(target)), target, ray.up);
-    if (goal.up && i + 1 == chain.size()) {
-      const Vec3d up = detail::vector_into(cast<double>(*goal.up), to_outside);
-      turn = mul(turn, detail::roll(transform_vector(ray.up, turn), up, normalize(target)));
+    const Vec3d from = point_at_distance(ray, length(target));
+    const Vec3d up =
+        normalize(detail::vector_into(cast<double>(goal.up.value_or(goal.vertical)), to_outside));
+    const bool rolls = goal.up && i + 1 == chain.size();
+    Quatd turn = upright_turn(from, target, up, ray.up, rolls ? 1 : share);
+    if (rolls) {
+      turn = share_of(
+          mul(turn, detail::roll(transform_vector(ray.up, turn), up, normalize(target))), share);
     }
-    detail::turn_joint(pose, joint, mul(rotation, limit_turn(turn, share, limit)), 1);
+    detail::turn_joint(pose, joint, mul(rotation, limit_turn(turn, limit)), 1);
   }
 
   for (std::size_t i = 0; i < chain.size() && goal.weight < 1; ++i) {
@@ -104,7 +133,7 @@ IkFit aim(const Skeleton& skeleton, const Sight& sight, std::span<const AimJoint
   RIGOR_REQUIRE(pose.size() == skeleton.size() && sight.joint < pose.size());
   RIGOR_REQUIRE(is_finite(goal.target) && detail::is_share(goal.weight));
   RIGOR_REQUIRE(is_finite(goal.up.value_or(Vec3f{})) && is_finite(sight.up));
-  RIGOR_REQUIRE(is_finite(sight.forward) && is_finite(sight.origin));
+  RIGOR_REQUIRE(is_finite(sight.forward) && is_finite(sight.origin) && is_finite(goal.vertical));
   for (const auto& [joint, share, limit] : chain) {
     RIGOR_REQUIRE(joint < pose.size() && data.is_in_subtree(sight.joint, joint) &&
                   "a joint that aims carries the sight, or is above the one that does");

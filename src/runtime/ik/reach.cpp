@@ -42,9 +42,10 @@ Vec3d bending_side(const Vec3d& straight, const Vec3d& direction, const Vec3d& h
   return detail::perpendicular(straight);
 }
 
-/// Past the soft start, the length nears the longest and never gets there.
-double soften(double wanted, double longest, double softness) {
-  const double soft = longest * softness;
+/// Past the soft start, the length nears the longest and never gets there. A limb that is already
+/// past it starts to ease from its `present` length, so that it is never pulled in.
+double soften(double wanted, double present, double longest, double softness) {
+  const double soft = std::min(longest * softness, longest - present);
   const double excess = wanted - (longest - soft);
   return soft > 0 && excess > 0 ? longest - soft * std::exp(-excess / soft) : wanted;
 }
@@ -84,10 +85,11 @@ HWY_FLATTEN IkFit reach_as(const detail::PoseWalk& walk, const TwoBone& limb, co
                       transform_vector(lower, cast<double>(data.rest.get(limb.middle).rotation))};
   });
   const Vec3d bend_axis = cross(elbow.straight(), side);
-  const Vec3d bent =
-      lower == Vec3d{}
-          ? direction
-          : elbow.direction_for(soften(length(target), elbow.longest(), goal.softness), side);
+  const Vec3d bent = lower == Vec3d{} ? direction
+                                      : elbow.direction_for(
+                                            soften(length(target), length(elbow.end_for(direction)),
+                                                   elbow.longest(), goal.softness),
+                                            side);
 
   // Swing the root onto the target, and roll it until the middle joint faces the pole.
   const Vec3d limb_axis = transform_vector(elbow.end_for(bent), root_rotation);

@@ -35,11 +35,13 @@ double add_share(double sum, double value, double weight) { return sum + value *
 double finish_sum(double sum, double total) { return sum / total; }
 
 VQd add_share(const VQd& sum, const VQd& value, double weight) {
-  return {sum.rotation + same_hemisphere(value.rotation, sum.rotation) * weight,
+  // Each step turns from where the character faces now, whatever the other steps do.
+  return {sum.rotation + same_hemisphere(value.rotation, Quatd{}) * weight,
           sum.translation + value.translation * weight};
 }
 VQd finish_sum(const VQd& sum, double total) {
-  return {normalize(sum.rotation), sum.translation / total};
+  return {dot(sum.rotation, sum.rotation) > 0 ? normalize(sum.rotation) : Quatd{},
+          sum.translation / total};
 }
 
 /// Blends `value_of(layer)` over the character's layers by their weights at `joint`. `zero` is an
@@ -145,8 +147,18 @@ void sample(std::span<const Channel> channels, const Character& character,
       const auto keys = find_keys<double>(layer.clip, i);
       return keys ? keys->at(layer.time) : rest;
     };
+    const auto reference_of = [&](const Layer& layer) -> double {
+      if (!layer.channels_from.empty()) {
+        RIGOR_REQUIRE(layer.channels_from.size() == channels.size());
+        return layer.channels_from[i];
+      }
+      const detail::PoseSource& source = detail::Access::source(*layer.difference_from);
+      const bool is_own =
+          layer.clip != nullptr && source.clip == detail::Access::identity(*layer.clip);
+      return is_own ? value_of({.clip = layer.clip, .time = source.time}) : rest;
+    };
     const auto add = [&](double blended, const Layer& layer, double weight) {
-      return blended + (value_of(layer) - rest) * weight;
+      return blended + (value_of(layer) - reference_of(layer)) * std::min(weight, 2.0);
     };
     values[i] = static_cast<float>(blend_layers(character, channels[i].joint, 0.0, value_of, add));
   }

@@ -23,6 +23,7 @@ rigor_add_layer(io
   gltf/targets.cpp
   gltf/write/accessor_writer.cpp
   gltf/write/clips.cpp
+  gltf/write/compressed_views.cpp
   gltf/write/conform.cpp
   gltf/write/materials.cpp
   gltf/write/meshes.cpp
@@ -30,8 +31,10 @@ rigor_add_layer(io
   gltf/write/nodes.cpp
   gltf/write/unused_data.cpp
   gltf/write/write.cpp
+  image_files.cpp
   load.cpp
   node_rules.cpp
+  private_folders.cpp
   rig/read.cpp
   save.cpp)
 rigor_compile_as_one(rigor_io)

@@ -83,11 +83,24 @@ fs::path resolve(const Folder& folder, std::string_view reference) {
   return file;
 }
 
-std::string read_reference(const Folder& folder, std::string_view reference) {
-  if (!folder.read_file) return read_file(resolve(folder, reference));
+std::string read_reference(const Folder& folder, std::string_view reference,
+                           std::vector<fs::path>& read) {
+  if (!folder.read_file) {
+    const fs::path path = resolve(folder, reference);
+    std::string bytes = read_file(path);
+    read.push_back(path);
+    return bytes;
+  }
   Result<std::string> bytes = folder.read_file(plain_name(reference));
   if (!bytes) refuse_access("cannot be read: " + bytes.error().message);
   return *std::move(bytes);
+}
+
+std::string tail_of(std::string_view path, int parts) {
+  std::size_t slash = path.size();
+  for (; parts > 0 && slash != 0 && slash != std::string_view::npos; --parts)
+    slash = path.find_last_of("/\\", slash - 1);
+  return std::string(path.substr(path.empty() ? 0 : slash + 1));
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -1,11 +1,14 @@
 /// Tells the formats apart, and goes from a reader's document to what the caller asked for.
 #include "rigor/io/load.hpp"
 
+#include <algorithm>
+
 #include "bvh/read.hpp"
 #include "fbx/read.hpp"
 #include "gltf/gltf_source.hpp"
 #include "limits.hpp"
 #include "node_rules.hpp"
+#include "private_folders.hpp"
 #include "rig/read.hpp"
 #include "rigor/io/detail/refusal.hpp"
 
@@ -44,7 +47,7 @@ SourcePointer open_source(std::string bytes, const std::filesystem::path* path,
   if (rig_file::is_rig(bytes)) return std::make_shared<DocumentSource>(rig_file::read(bytes));
   if (bvh::is_bvh(bytes)) {
     const std::string clip = path ? detail::to_utf8(path->stem()) : "";
-    return std::make_shared<DocumentSource>(bvh::read(bytes, options.metres_per_unit, clip));
+    return std::make_shared<DocumentSource>(bvh::read(bytes, options, clip));
   }
   if (bytes.empty()) throw Refusal("is empty");
   if (bytes.starts_with("version https://git-lfs")) {
@@ -68,9 +71,21 @@ void take_changes(const Joint& joint, doc::Node& node) {
   if (dot(turn, turn) > 1e-12) node.rest.rotation = rest.rotation;
 }
 
+/// `path` is null or empty for a model in memory.
+Document read_source(const detail::Source& source, Scope scope, const std::filesystem::path* path) {
+  Document document = source.read(scope);
+  detail::remove_private_folders(document);
+  std::vector<std::filesystem::path>& files = document.files;
+  if (!path || path->empty() || (!files.empty() && files[0] == *path)) return document;
+  std::sort(files.begin(), files.end());
+  files.erase(std::unique(files.begin(), files.end()), files.end());
+  files.insert(files.begin(), *path);
+  return document;
+}
+
 Asset load_bytes(std::string bytes, const std::filesystem::path* path, const LoadOptions& options) {
   const SourcePointer source = open_source(std::move(bytes), path, options);
-  Document document = source->read(Scope::motion);
+  Document document = read_source(*source, Scope::motion, path);
   detail::apply_rules(document, options);
   Asset asset = detail::build_asset(std::move(document));
   asset.source = source;
@@ -79,7 +94,8 @@ Asset load_bytes(std::string bytes, const std::filesystem::path* path, const Loa
 
 Document read_bytes(std::string bytes, const std::filesystem::path* path,
                     const LoadOptions& options) {
-  Document document = open_source(std::move(bytes), path, options)->read(Scope::everything);
+  Document document =
+      read_source(*open_source(std::move(bytes), path, options), Scope::everything, path);
   detail::apply_rules(document, options);
   detail::require_valid(document);
   return document;
@@ -125,7 +141,7 @@ Result<Document> to_document(const Asset& asset) {
     if (!asset.source) {
       throw Refusal("the asset was neither loaded from a file nor built by to_asset");
     }
-    Document document = asset.source->read(Scope::everything);
+    Document document = read_source(*asset.source, Scope::everything, &asset.path);
     const std::span<const Joint> joints = asset.skeleton.joints();
     for (std::size_t i = 0; i < std::min(joints.size(), document.nodes.size()); ++i) {
       take_changes(joints[i], document.nodes[i]);

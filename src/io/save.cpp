@@ -7,11 +7,11 @@
 namespace rigor {
 namespace {
 
-Glb write_glb(Document document) {
+Glb write_glb(Document document, const GlbOptions& options) {
   detail::require_valid(document);
   document.warnings.clear();
   gltf::conform(document);
-  Glb glb = gltf::write(document);
+  Glb glb = gltf::write(document, options);
   glb.warnings.insert(glb.warnings.begin(), document.warnings.begin(), document.warnings.end());
   return glb;
 }
@@ -26,13 +26,14 @@ Result<Document> conform_to_gltf(Document document) {
   });
 }
 
-Result<Glb> to_glb(const Document& document) {
-  return detail::catch_refusal({}, [&] { return write_glb(document); });
+Result<Glb> to_glb(const Document& document, const GlbOptions& options) {
+  return detail::catch_refusal({}, [&] { return write_glb(document, options); });
 }
 
-Result<std::vector<Warning>> save(const Document& document, const std::filesystem::path& path) {
+Result<std::vector<Warning>> save(const Document& document, const std::filesystem::path& path,
+                                  const GlbOptions& options) {
   return detail::catch_refusal(path, [&] {
-    Glb glb = write_glb(document);
+    Glb glb = write_glb(document, options);
     detail::write_file(path, glb.bytes);
     return std::move(glb.warnings);
   });

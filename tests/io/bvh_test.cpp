@@ -66,6 +66,20 @@ TEST(Bvh, IsInCentimetresUnlessTheCallerSaysOtherwise) {
   EXPECT_FALSE(load_from_memory(walk_bvh(), {.metres_per_unit = -1}));
 }
 
+TEST(Bvh, WithZUpItStandsAndFacesAsGltfDoes) {
+  const std::string text =
+      "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 1\nCHANNELS 3 Xposition Yposition Zposition\n}\n"
+      "MOTION\nFrames: 2\nFrame Time: 0.041667\n0 0 1\n0 -1 1\n";
+  const Document given =
+      must(read_document_from_memory(text, {.metres_per_unit = 1, .up = UpAxis::z}));
+  EXPECT_FALSE(given.axes_are_assumed || given.unit_is_assumed);
+  EXPECT_EQ(frame_rate(given.clips.at(0)), 24);
+  EXPECT_THAT(world_pose(must(load_from_memory(must(to_glb(given)).bytes)), 1)[0].origin,
+              IsNear(Vec3f{0, 1, 1}, 1e-6));
+  const Document assumed = must(read_document_from_memory(text));
+  EXPECT_TRUE(assumed.axes_are_assumed && assumed.unit_is_assumed);
+}
+
 TEST(Bvh, ARefusalNamesTheLineAndTheCause) {
   for (const auto& [from, to, message] : std::initializer_list<std::array<const char*, 3>>{
            {"Xscale", "Wscale", "line 8: expected a channel"},
@@ -73,6 +87,9 @@ TEST(Bvh, ARefusalNamesTheLineAndTheCause) {
            {"5 6 90", "nan 6 90", "line 17: expected a finite number"},
            {"\n}\nMOTION", "\nMOTION", "found 'MOTION'"},
            {"Frames: 2", "Frames: 4000000000", "it promises 4000000000 frames, and has 2"},
+           {"0 0 0 0 0 1\n", "0 0 0 0 0 1 0\n",
+            "line 16: this frame has 7 numbers, and the joints have 6"},
+           {"0 0 0 0 0 1\n", "0 0 0 0 0\n1 ", "line 16: this frame has 5 numbers"},
            {"Time: .5", "Time: 0", "Frame Time"}}) {
     EXPECT_THAT(load_from_memory(replaced(walk_bvh(), from, to)).error().message,
                 HasSubstr(message));

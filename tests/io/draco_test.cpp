@@ -60,6 +60,14 @@ TEST(Draco, StaysCompressedUntilItsVerticesAreEdited) {
   EXPECT_EQ(must(read_document_from_memory(glb)).meshes[0].primitives[0].weights, triangle.weights);
 }
 
+TEST(Draco, IsDecodedForAnEngineThatLacksIt) {
+  const Document document = must(to_document(draco_triangle().load()));
+  const std::string glb = must(to_glb(document, {{"KHR_draco_mesh_compression"}})).bytes;
+  EXPECT_EQ(glb.find("draco"), std::string::npos);
+  EXPECT_THAT(must(read_document_from_memory(glb)).meshes[0].primitives[0].positions,
+              testing::UnorderedElementsAreArray(draco_corners));
+}
+
 TEST(Draco, DamagedDataIsAWarning) {
   GltfFile file = draco_triangle();
   file.json["bufferViews"][0]["byteLength"] = 20;

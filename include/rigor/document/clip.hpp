@@ -49,6 +49,7 @@ struct Clip {
   std::vector<Channel> channels{};
   std::vector<Event> events{};
   Provenance provenance{};
+  double fps = 0;  ///< The frame rate that its file states, or 0. See `frame_rate`.
 
   bool operator==(const Clip&) const = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 
 #include "rigor/base/warning.hpp"
@@ -40,6 +41,14 @@ struct Document {
   /// Whether each skin is meant to list every bone between its joints, as in glTF. An FBX skin
   /// lists only those with weights, and importers find the rest by their type.
   bool skins_list_every_bone = true;
+
+  /// The file that it was loaded from, then the buffers and images that this refers to and that
+  /// exist. Empty for a model in memory.
+  std::vector<std::filesystem::path> files{};
+
+  /// Neither the file nor the user gave this part of `space`, as a BVH file cannot.
+  bool unit_is_assumed = false;
+  bool axes_are_assumed = false;
 };
 
 }  // namespace rigor

@@ -28,6 +28,11 @@ void convert_to_gltf_space(Document& document);
 /// Sets a clip's `start` and `end` to the times of its first and last key.
 void fit_span_to_keys(doc::Clip& clip);
 
+/// The frames a second that a clip was authored at, or 0 if that cannot be told. It is the rate
+/// that its file states, unless the keys are evenly spaced at another. For uneven keys in a file
+/// that states none, it is the lowest usual rate that has a frame at each.
+[[nodiscard]] double frame_rate(const doc::Clip& clip);
+
 /// Adds a clip's `time_offset` to all its times, and sets it to 0. Keys that would then fall on one
 /// float are kept apart. Returns the most seconds by which rounding moved a key.
 float apply_time_offset(doc::Clip& clip);

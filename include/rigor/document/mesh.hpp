@@ -78,6 +78,9 @@ struct Skin {
   std::vector<Affinef> inverse_binds{};
   Index root{};  ///< A node at or above all the joints, if the file names one: glTF's `skeleton`.
   Provenance provenance{};
+  /// How far its vertices blend their joints as dual quaternions instead of matrices, from 0 to 1.
+  /// An FBX file may ask for that. glTF and the runtime cannot.
+  float dual_quaternion = 0;
 
   bool operator==(const Skin&) const = default;
 };

@@ -17,6 +17,9 @@ struct NodeRule {
   ScaleRule rule = ScaleRule::classic;
 };
 
+/// Which axis of a file points up. With `z`, a character faces -Y, as in Blender and 3ds Max.
+enum class UpAxis : std::uint8_t { y, z };
+
 struct LoadOptions {
   /// Reads every node under this rule instead of the file's own.
   std::optional<ScaleRule> rule{};
@@ -29,6 +32,8 @@ struct LoadOptions {
   std::optional<double> metres_per_unit{};
   /// Apply after `rule`, in order. One that fits no node gets a warning.
   std::vector<NodeRule> node_rules{};
+  /// The up axis of a BVH file, which does not say. Y unless given.
+  std::optional<UpAxis> up{};
 };
 
 /// Reads a glTF, GLB, FBX, BVH or .rig file, told apart by content. An error names the file, the

@@ -16,6 +16,13 @@ namespace rigor {
 /// `to_glb` does this itself. Call it first to compare a document with the file that it becomes.
 [[nodiscard]] Result<Document> conform_to_gltf(Document document);
 
+struct GlbOptions {
+  /// Extensions that the engine lacks, which the file then does not require. Draco and meshopt data
+  /// is decoded, quantised vertices become floats, and any other is made optional. Only one that
+  /// gives an image another format, such as `KHR_texture_basisu`, has to stay required.
+  std::vector<std::string> lacked_extensions{};
+};
+
 struct Glb {
   std::string bytes{};
   std::vector<Warning> warnings{};  ///< What writing changed or left out. Not the document's own.
@@ -25,9 +32,10 @@ struct Glb {
 /// source, all that was not edited stays as it was, and data that nothing uses any more is dropped.
 /// A rule other than `classic` is saved in the node's extras, which only rigor reads: bake first
 /// for an engine.
-Result<Glb> to_glb(const Document& document);
+Result<Glb> to_glb(const Document& document, const GlbOptions& options = {});
 
 /// Writes `to_glb` to a temporary file and renames it. Returns the warnings.
-Result<std::vector<Warning>> save(const Document& document, const std::filesystem::path& path);
+Result<std::vector<Warning>> save(const Document& document, const std::filesystem::path& path,
+                                  const GlbOptions& options = {});
 
 }  // namespace rigor

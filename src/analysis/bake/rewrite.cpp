@@ -49,12 +49,7 @@ Written write_and_read(const Document& document) {
 }
 
 bool hides_motion(std::span<const Warning> warnings) {
-  return std::ranges::any_of(warnings, [](const Warning& warning) {
-    constexpr std::array of_motion{WarningKind::motion, WarningKind::time, WarningKind::transform,
-                                   WarningKind::skin};
-    return warning.kind == WarningKind::unmeasured ||
-           (warning.severity == Severity::loss && std::ranges::count(of_motion, warning.kind) > 0);
-  });
+  return std::ranges::any_of(warnings, rigor::hides_motion);
 }
 
 Versions::Versions(const Asset& source, const Asset& result, double tolerance)

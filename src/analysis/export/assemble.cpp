@@ -6,7 +6,6 @@
 #include "rigor/analysis/export.hpp"
 #include "rigor/base/detail/names.hpp"
 #include "rigor/document/detail/count_keys.hpp"
-#include "rigor/io/detail/aimed_cameras.hpp"
 
 namespace rigor {
 namespace detail {
@@ -35,9 +34,11 @@ void name_file_in_warnings(ExportSource& source) {
 /// Whether a warning about a file of clips still matters once its motion is on `model`. Nothing
 /// else is taken from that file.
 bool matters_on_model(const Warning& warning, const Document& model) {
-  if (warning.cause == aimed_cameras_cause) return !model.cameras.empty() || !model.lights.empty();
-  return warning.kind == WarningKind::motion || warning.kind == WarningKind::transform ||
-         warning.kind == WarningKind::time || warning.kind == WarningKind::space;
+  if (warning.kind == WarningKind::camera) return !model.cameras.empty();
+  if (warning.kind == WarningKind::light) return !model.lights.empty();
+  return warning.kind == WarningKind::constraint || warning.kind == WarningKind::motion ||
+         warning.kind == WarningKind::transform || warning.kind == WarningKind::time ||
+         warning.kind == WarningKind::space;
 }
 
 class Assembler {

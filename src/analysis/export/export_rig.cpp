@@ -119,8 +119,9 @@ class RigExporter {
     describe(value_or_refuse(Rig::open(result_.bytes)), packed);
     result_.warnings = document_.warnings;
     // Whatever became of the materials, only their names are wanted.
-    std::erase_if(result_.warnings,
-                  [](const Warning& warning) { return warning.kind == WarningKind::material; });
+    std::erase_if(result_.warnings, [](const Warning& warning) {
+      return warning.kind == WarningKind::material || warning.kind == WarningKind::texture;
+    });
     warn_of_what_a_rig_lacks(document_, meshes, result_.warnings);
     find_limits();
     return std::move(result_);

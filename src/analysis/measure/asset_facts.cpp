@@ -38,13 +38,9 @@ std::vector<std::uint32_t> depths_of(const Skeleton& skeleton) {
 }
 
 std::vector<std::string> unmeasured_parts(const Asset& asset) {
-  constexpr std::array kinds_that_move{WarningKind::transform, WarningKind::motion,
-                                       WarningKind::skin};
   std::vector<std::string> parts;
   for (const Warning& warning : asset.diagnostics) {
-    const bool is_lost =
-        warning.severity == Severity::loss && std::ranges::count(kinds_that_move, warning.kind) > 0;
-    if (is_lost || warning.kind == WarningKind::unmeasured) parts.push_back(warning.message());
+    if (rigor::hides_motion(warning)) parts.push_back(warning.message());
   }
   return parts;
 }

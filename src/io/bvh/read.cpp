@@ -67,6 +67,19 @@ class Words {
     return value;
   }
 
+  /// How many words there are from the next one to the end of its line.
+  std::size_t words_on_line() {
+    if (at_end()) return 0;
+    std::size_t words = 0;
+    bool after_blank = true;
+    for (std::size_t i = position_; i < text_.size() && text_[i] != '\n' && text_[i] != '\r'; ++i) {
+      const bool is_blank = text_[i] <= ' ' && blanks.find(text_[i]) != std::string_view::npos;
+      if (after_blank && !is_blank) ++words;
+      after_blank = is_blank;
+    }
+    return words;
+  }
+
   std::size_t count() {
     const double value = number();
     if (value < 0 || value > UINT32_MAX || value != std::floor(value)) refuse("expected a count");
@@ -187,6 +200,12 @@ void add_key(Track& track, float time, const VQVd& local) {
   track.times.push_back(time);
 }
 
+/// A frame time is written with a few digits, such as 0.033333 for 30 frames a second.
+double rate_of_frame_time(double seconds) {
+  const double whole = std::round(1 / seconds);
+  return std::abs(whole * seconds - 1) < 5e-4 ? whole : 1 / seconds;
+}
+
 void read_motion(Words& words, std::span<const NodeColumns> layout, const std::string& name,
                  Document& document) {
   words.expect({"frames", ":"});
@@ -195,8 +214,16 @@ void read_motion(Words& words, std::span<const NodeColumns> layout, const std::s
   const double step = words.number();
 
   doc::Clip clip{.name = name, .tracks = make_tracks(layout)};
+  if (step > 1e-6) clip.fps = rate_of_frame_time(step);
+  std::size_t width = 0;
+  for (const NodeColumns& node : layout) width += node.columns.size();
   std::size_t frames = 0;
   for (; !clip.tracks.empty() && !words.at_end(); ++frames) {
+    // Read as one stream, a row with a number too many would scramble every frame after it.
+    if (const std::size_t found = words.words_on_line(); found != width) {
+      words.refuse("this frame has " + std::to_string(found) + " numbers, and the joints have " +
+                   std::to_string(width) + " channels");
+    }
     const auto time = static_cast<float>(static_cast<double>(frames) * step);
     if (frames > 0 && !(time > clip.end && step < 1e9)) {
       words.refuse("the Frame Time does not put this frame after the one before");
@@ -230,14 +257,20 @@ bool is_bvh(std::string_view bytes) {
   return is_keyword(std::string_view(start).substr(0, 9), "hierarchy");
 }
 
-Document read(std::string_view text, std::optional<double> metres_per_unit,
-              const std::string& clip_name) {
+Document read(std::string_view text, const LoadOptions& options, const std::string& clip_name) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw detail::Refusal("is text in UTF-16; save it again as UTF-8", ErrorKind::unsupported);
   }
-  Document document{.format = "BVH", .space = {.metres_per_unit = metres_per_unit.value_or(0.01)}};
+  Document document{.format = "BVH",
+                    .space = {.metres_per_unit = options.metres_per_unit.value_or(0.01)},
+                    .unit_is_assumed = !options.metres_per_unit,
+                    .axes_are_assumed = !options.up};
+  if (options.up == UpAxis::z) {
+    document.space.up = {0, 0, 1};
+    document.space.front = {0, -1, 0};
+  }
   if (const std::optional<Error> error = validate(document)) throw detail::Refusal(*error);
-  if (!metres_per_unit) {
+  if (document.unit_is_assumed) {
     document.warnings.push_back(
         {WarningKind::space, Severity::warning, "",
          "BVH has no units, so centimetres are assumed; --unit gives another"});

@@ -11,6 +11,7 @@ target_sources(rigor_io PRIVATE
   geometry/surface.cpp
   geometry/triangulate.cpp
   geometry/vertices.cpp
+  materials/image_search.cpp
   materials/images.cpp
   materials/materials.cpp
   materials/pixels.cpp

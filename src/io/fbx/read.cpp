@@ -36,7 +36,7 @@ class FbxSource final : public detail::Source {
     const MorphUses morphs =
         read_meshes(scene_, materials ? &*materials : nullptr, undrawn, document, warnings);
     read_clips(scene_, morphs, document, warnings);
-    warn_of_what_is_not_evaluated(scene_, warnings);
+    warn_of_what_is_not_evaluated(scene_, document, warnings);
     document.warnings = warnings.list();
     if (!everything) return document;
 

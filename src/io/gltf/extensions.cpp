@@ -12,7 +12,7 @@ constexpr auto known_extensions = std::to_array<std::pair<std::string_view, Know
     {pointer_name, Knowledge::modelled},
     {"EXT_meshopt_compression", Knowledge::modelled},
     {"KHR_meshopt_compression", Knowledge::modelled},
-    {"KHR_mesh_quantization", Knowledge::modelled},
+    {quantization_name, Knowledge::modelled},
     {"KHR_texture_transform", Knowledge::modelled},
     {"KHR_materials_emissive_strength", Knowledge::modelled},
     {"KHR_materials_unlit", Knowledge::modelled},

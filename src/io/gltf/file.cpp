@@ -102,7 +102,8 @@ std::vector<bool> find_placeholders(const Field& root) {
 }
 
 std::vector<std::string> read_buffers(const Field& root, const Chunks& chunks,
-                                      const detail::Folder& folder) {
+                                      const detail::Folder& folder,
+                                      std::vector<std::filesystem::path>& read) {
   const Field buffers = root["buffers"];
   const std::vector<bool> placeholders = find_placeholders(root);
   std::vector<std::string> all(buffers.size());
@@ -111,7 +112,7 @@ std::vector<std::string> read_buffers(const Field& root, const Chunks& chunks,
     const Field buffer = buffers.at(i);
     const std::uint64_t length = buffer["byteLength"].count();
     if (buffer["uri"]) {
-      all[i] = read_uri(buffer["uri"], folder);
+      all[i] = read_uri(buffer["uri"], folder, read);
     } else if (i == 0 && chunks.binary && !meshopt_extension(buffer)["fallback"].is_true()) {
       all[i] = *chunks.binary;
     } else if (placeholders[i]) {
@@ -171,11 +172,12 @@ File parse_file(std::string_view bytes, const detail::Folder& folder) {
   const Chunks chunks = is_binary ? split_glb(bytes) : Chunks{.json = bytes};
   File file{.json = Json::parse(chunks.json), .was_binary = is_binary};
   check_version(file.json.root());
-  file.buffers = read_buffers(file.json.root(), chunks, folder);
+  file.buffers = read_buffers(file.json.root(), chunks, folder, file.buffer_files);
   return file;
 }
 
-std::string read_uri(const Field& uri, const detail::Folder& folder) {
+std::string read_uri(const Field& uri, const detail::Folder& folder,
+                     std::vector<std::filesystem::path>& read) {
   const std::string text = uri.text();
   const bool is_data = text.starts_with("data:");
   try {
@@ -184,9 +186,11 @@ std::string read_uri(const Field& uri, const detail::Folder& folder) {
       throw Refusal("is a URL, and nothing is fetched; put the file beside the model",
                     ErrorKind::file_access);
     }
-    return detail::read_reference(folder, percent_decoded(text));
+    return detail::read_reference(folder, percent_decoded(text), read);
   } catch (const Refusal& cause) {
-    uri.refuse((is_data ? "the data " : "'" + text.substr(0, 200) + "' ") + cause.what(),
+    uri.refuse((is_data ? "the data "
+                        : "'" + detail::tail_of(percent_decoded(text)).substr(0, 200) + "' ") +
+                   cause.what(),
                cause.error.kind);
   }
 }

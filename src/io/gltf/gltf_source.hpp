@@ -14,7 +14,9 @@ struct GltfSource final : Source, std::enable_shared_from_this<GltfSource> {
   /// Everything but the bytes of the images: what the writer compares an edited document with.
   [[nodiscard]] Document read_without_images() const;
 
-  [[nodiscard]] std::string read_image(std::size_t index) const;
+  /// An image that is a file of its own is added to `read`.
+  [[nodiscard]] std::string read_image(std::size_t index,
+                                       std::vector<std::filesystem::path>& read) const;
 
   Folder folder;
   gltf::File file;

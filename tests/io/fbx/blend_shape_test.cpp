@@ -81,12 +81,21 @@ TEST(FbxBlendShape, NormalsTurnWithTheirPolygons) {
               testing::Each(IsNear(Vec3d{0, -std::sqrt(0.5), std::sqrt(0.5) - 1}, 1e-6)));
 }
 
-TEST(FbxBlendShape, TheFilesOwnNormalsAreKept) {
-  Face face({{{2}, {0, 0, 1}}});
-  face.file.layer_element(face.mesh, "Normal", "AllSame", {0, 0, 1});
-  face.file[face.channel + 1].add("Normals", {std::vector<double>{1, 0, -1}});
-  EXPECT_THAT(document_of(face.file).meshes[0].primitives[0].morph_targets[0].normals,
-              ElementsAre(Vec3f{1, 0, -1}));
+TEST(FbxBlendShape, TheFilesOwnNormalsAreKeptOnlyIfTheyFitTheShape) {
+  // The square tilts by 45°, so its normal becomes (0, -0.707, 0.707).
+  const auto normal_at_top = [](const Vec3d& given) {
+    Face face({{{2, 3}, {0, 0, 1, 0, 0, 1}}});
+    face.file.layer_element(face.mesh, "Normal", "AllSame", {0, 0, 1});
+    const auto [x, y, z] = given - Vec3d{0, 0, 1};
+    face.file[face.channel + 1].add("Normals", {std::vector<double>{x, y, z, x, y, z}});
+    const doc::Primitive square = document_of(face.file).meshes[0].primitives[0];
+    const doc::MorphTarget& target = square.morph_targets[0];
+    const auto top = std::ranges::find(target.positions, Vec3f{0, 0, 1}) - target.positions.begin();
+    return Vec3f{0, 0, 1} + target.normals.at(static_cast<std::size_t>(top));
+  };
+  EXPECT_THAT(normal_at_top({0, -0.6, 0.8}), IsNear(Vec3d{0, -0.6, 0.8}, 1e-6));
+  for (const Vec3d misfit : {Vec3d{0, 0.6, -0.8}, Vec3d{1, 0, 0}, Vec3d{0, -0.707, 1.707}})
+    EXPECT_THAT(normal_at_top(misfit), IsNear(Vec3d{0, -std::sqrt(0.5), std::sqrt(0.5)}, 1e-6));
 }
 
 TEST(FbxBlendShape, OffsetsFollowTheGeometricTransformAndBlendersVertexGroups) {

@@ -74,6 +74,13 @@ TEST(FbxMaterial, BlendersPhongIsItsPrincipledMaterial) {
   EXPECT_FLOAT_EQ(material.base_color[3], 0.75F);
 }
 
+TEST(FbxMaterial, AValueThatEqualsItsTemplatesIsLeftOutByBlenderAndStillCounts) {
+  Painted metal;
+  metal.file.root()["FBXHeaderExtension"].add("Creator", {"Blender (stable FBX IO)"});
+  metal.file.property_template("Material", {{"ReflectionFactor", 1}});
+  EXPECT_EQ(metal.read().metallic, 1);
+}
+
 TEST(FbxMaterial, EveryPhysicalKindGivesItsFactorsAndItsTextures) {
   struct Kind {
     std::string prefix, colour, roughness, metalness, colour_map, roughness_map, metalness_map,
@@ -237,13 +244,53 @@ TEST(FbxMaterial, ATextureIsFoundByItsPathOrElseByItsName) {
   const ScratchFolder folder;
   for (const char* const name : {"maps/a b.png", "beside.png", "hero.fbm/c.png", "textures/d.png"})
     folder.write(name, one_pixel_png());
-  for (const char* const reference : {"maps\\a b.png", "C:\\art\\beside.png", "../../beside.png",
-                                      "/home/art/hero.fbm/c.png", "d.png"}) {
+  folder.write("e.psd", "8BPS");
+  folder.write("e.png", one_pixel_png());
+  for (const char* const reference :
+       {"maps\\a b.png", "C:\\art\\beside.png", "../../beside.png", "/home/art/hero.fbm/c.png",
+        "d.png", "Beside.PNG", "MAPS\\A B.png", "D:\\art\\beside.psd", "D.tga", "e.psd"}) {
     Painted painted;
     painted.file.texture(painted.material, "DiffuseColor", reference);
     const Document document = document_of(*load(folder.write("model.fbx", painted.file.bytes())));
     EXPECT_EQ(image_of(document, document.materials.at(0).base_color_texture), one_pixel_png());
     EXPECT_EQ(document.meshes[0].primitives[0].uv_sets.size(), 1);
+  }
+}
+
+TEST(FbxMaterial, ATextureInAFolderBesideTheModelsNeedsPermission) {
+  const ScratchFolder folder;
+  const std::filesystem::path image = folder.write("Textures/skin.png", one_pixel_png());
+  for (const char* const reference : {"..\\Textures\\skin.png", "D:\\art\\maps\\skin.png"}) {
+    Painted painted;
+    painted.file.texture(painted.material, "DiffuseColor", reference);
+    const std::filesystem::path model = folder.write("Models/hero.fbx", painted.file.bytes());
+    const std::vector<Warning> warnings = read_document(model)->warnings;
+    EXPECT_THAT(warnings, ElementsAre(IsWarning(Severity::loss, "--allow-outside-files")));
+    EXPECT_EQ(warnings.at(0).kind, WarningKind::texture);
+    EXPECT_EQ(warnings[0].message().find('\\'), std::string::npos) << "it names no folder";
+
+    const Document found = *read_document(model, {.allow_outside_files = true});
+    EXPECT_THAT(found.warnings, IsEmpty());
+    EXPECT_THAT(found.files, ElementsAre(model, std::filesystem::canonical(image)));
+  }
+}
+
+TEST(FbxMaterial, AnImageThatIsCutShortIsLost) {
+  const std::vector<Rgba> row(4, grey_pixel(7));
+  const std::string run_length_tga =
+      tga_of(row).substr(0, 18).replace(2, 1, "\x0A") + "\x81gray\x81grey";
+  // A thumbnail that ends in a marker of its own, and then the image's scan.
+  const std::string jpeg("\xFF\xD8\xFF\xE1\0\4\xFF\xD9\xFF\xDA\0\2 scan\xFF\xD9", 19);
+  for (const std::string& whole :
+       {tga_of(row), run_length_tga, bmp_of(row), one_pixel_png(), jpeg}) {
+    const auto warnings = [](const std::string& bytes) {
+      Painted painted;
+      painted.file.texture(painted.material, "DiffuseColor", "image", bytes);
+      return document_of(painted.file).warnings;
+    };
+    EXPECT_THAT(warnings(whole), IsEmpty());
+    EXPECT_THAT(warnings(whole.substr(0, whole.size() - 5)),
+                ElementsAre(IsWarning(Severity::loss, "cut short")));
   }
 }
 

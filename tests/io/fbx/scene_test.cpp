@@ -145,15 +145,72 @@ TEST(FbxWarning, LostMotionStandsOutAndBookkeepingDoesNot) {
   OneNodeFbx one;
   one.file.object("BindingTable", "root 1");
   one.file.object("Constraint", "aim", "Aim");
-  one.animate("Intensity", "Intensity", {{0, 1}, {1, 2}});
+  one.file.object("Constraint", "off", "Aim", {{"Active", 0}});
+  one.animate("IK Reach", "IK Reach", {{0, 1}, {1, 2}});
   one.animate("Size", "Size", {{0, 1}, {1, 1}});
   const std::vector<Warning> warnings = document_of(one.file).warnings;
   EXPECT_THAT(warnings, ElementsAre(IsWarning(Severity::loss, "constraints and IK"),
-                                    IsWarning(Severity::loss, "animation of Intensity"),
+                                    IsWarning(Severity::note, "animation of IK Reach"),
                                     IsWarning(Severity::note, "BindingTable")));
-  EXPECT_EQ(warnings.at(0).kind, WarningKind::motion);
+  EXPECT_EQ(warnings.at(0).kind, WarningKind::constraint);
   EXPECT_EQ(warnings[0].place, "Constraint \"aim\"");
-  EXPECT_EQ(read_fbx(one.file).warnings.size(), 2) << "loading names only what affects motion";
+  EXPECT_EQ(read_fbx(one.file).diagnostics.size(), 2) << "loading names only what affects motion";
+}
+
+TEST(FbxWarning, OnlyWhatSomeoneWouldSeeIsALoss) {
+  const auto warning_of = [](const auto& add) {
+    SquareFbx rig;
+    const FbxWriter::Id joint = rig.file.model("joint");
+    rig.file.cluster(rig.file.skin(rig.mesh), joint, {0, 1, 2, 3}, {1, 1, 1, 1});
+    add(rig.file, joint, rig.file.object("Model", "control", "Null"));
+    const std::vector<Warning> warnings = document_of(rig.file).warnings;
+    EXPECT_EQ(warnings.size(), 1);
+    return std::pair(warnings.at(0).kind, warnings.at(0).severity);
+  };
+  using Id = FbxWriter::Id;
+  const auto constrain = [](FbxWriter& file, Id node) {
+    file.connect(node, file.object("Constraint", "aim", "Aim"), "Constrained Object");
+  };
+  const auto attach = [](const char* type, const char* kind) {
+    return [=](FbxWriter& file, Id, Id control) {
+      file.connect(file.object(type, "", kind), control);
+    };
+  };
+  EXPECT_EQ(warning_of([&](FbxWriter& file, Id joint, Id) { constrain(file, joint); }),
+            std::pair(WarningKind::constraint, Severity::loss));
+  EXPECT_EQ(warning_of([&](FbxWriter& file, Id, Id control) { constrain(file, control); }),
+            std::pair(WarningKind::constraint, Severity::note));
+  EXPECT_EQ(warning_of(attach("Geometry", "NurbsCurve")),
+            std::pair(WarningKind::geometry, Severity::note));
+  EXPECT_EQ(warning_of(attach("Geometry", "NurbsSurface")),
+            std::pair(WarningKind::mesh, Severity::loss));
+  EXPECT_EQ(warning_of(attach("Deformer", "VertexCacheDeformer")),
+            std::pair(WarningKind::deformer, Severity::loss));
+}
+
+TEST(FbxNames, KeepNoFolderOfTheArtists) {
+  OneNodeFbx one({user_property("source", "KString", {"from C:\\Users\\Ann Lee\\hero.ma"}),
+                  user_property("asset", "KString", {"/Game/Heroes/Hero"})});
+  one.file.stack("rig|/home/ann/takes/walk.bvh|Base Layer", 0, 1);
+  const Document document = document_of(one.file);
+  EXPECT_EQ(document.clips.at(1).name, "rig|walk.bvh|Base Layer");
+  EXPECT_THAT(document.nodes[0].properties,
+              ElementsAre(doc::Property{"asset", std::string("/Game/Heroes/Hero")},
+                          doc::Property{"source", std::string("from hero.ma")}));
+}
+
+TEST(FbxClip, HasTheFilesFrameRateUnlessItsKeysAreEvenlyCloser) {
+  const auto rate_of = [](double keys_a_second) {
+    OneNodeFbx one;
+    one.file.settings({{"TimeMode", 11}});
+    FbxKeys keys;
+    for (int key = 0; key <= keys_a_second; ++key)
+      keys.push_back({key / keys_a_second, key % 2 * 3.0});
+    one.animate("Lcl Translation", "X", keys);
+    return frame_rate(document_of(one.file).clips.at(0));
+  };
+  EXPECT_EQ(rate_of(2), 24);
+  EXPECT_EQ(rate_of(120), 120);
 }
 
 }  // namespace

@@ -72,6 +72,19 @@ TEST(FbxTransform, AnInactiveRotationSpaceIsXyzWithoutPreOrPostRotation) {
   }
 }
 
+TEST(FbxTransform, AJointStopsAtItsLimitAndOneThatNoKeyReachesIsNotMentioned) {
+  const auto turning_to = [](double angle) {
+    OneNodeFbx one({{"RotationActive", 1}, {"RotationMax", {0, 0, 30}}, {"RotationMaxZ", 1}});
+    one.animate("Lcl Rotation", "Z", {{0, 0}, {1, angle}});
+    return read_fbx(one.file);
+  };
+  const Asset stopped = turning_to(90);
+  for (const auto& [time, angle] : {std::pair{0.25F, 22.5}, {0.4F, 30.0}, {1.0F, 30.0}})
+    EXPECT_THAT(local_at(stopped, time).rotation, IsNear(about_z(angle), 1e-4));
+  EXPECT_THAT(stopped.diagnostics, ElementsAre(IsWarning(Severity::warning, "limits")));
+  EXPECT_THAT(turning_to(-90).diagnostics, IsEmpty());
+}
+
 TEST(FbxTransform, AllNineInputsApplyInOrder) {
   // (1,1,1) scales to (1,3,4), moves to (1,5,4) and lies at (1,5,1) from the rotation pivot. The
   // three turns give (1,1,-5), (-1,1,-5) and (-5,1,1). Then come the pivot, offset and translation.
@@ -122,7 +135,10 @@ TEST(FbxTransform, AChainMayBeFarDeeperThanRecordsNest) {
 }
 
 TEST(FbxTransform, WhatWouldMoveANodeAndIsNotEvaluatedIsListed) {
-  OneNodeFbx one({{"RotationOrder", 6}, {"TranslationActive", 1}, {"TranslationMinX", 1}});
+  OneNodeFbx one({{"RotationOrder", 6},
+                  {"TranslationActive", 1},
+                  {"TranslationMinX", 1},
+                  {"TranslationMin", {1, 0, 0}}});
   one.file.connect(one.file.model("target"), one.node, "LookAtProperty");
   one.animate("GeometricScaling", "X", {{0, 1}, {1, 2}});
   for (int i = 0; i < 8; ++i) one.file.object("Constraint", "ik" + std::to_string(i));

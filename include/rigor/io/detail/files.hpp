@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "rigor/base/result.hpp"
 
@@ -31,8 +32,13 @@ struct Folder {
 /// need not exist.
 [[nodiscard]] std::filesystem::path resolve(const Folder& folder, std::string_view reference);
 
-/// The bytes of the file that `reference` names, from the folder or from its `read_file`.
-[[nodiscard]] std::string read_reference(const Folder& folder, std::string_view reference);
+/// The bytes of the file that `reference` names, from the folder or from its `read_file`. One from
+/// the folder is added to `read`.
+[[nodiscard]] std::string read_reference(const Folder& folder, std::string_view reference,
+                                         std::vector<std::filesystem::path>& read);
+
+/// The last `parts` of a path from any system, with either kind of slash.
+[[nodiscard]] std::string tail_of(std::string_view path, int parts = 1);
 
 /// Writes a temporary file beside `path` and renames it, so `path` is either whole or as it was.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

@@ -35,14 +35,14 @@ class ShapeReader {
       budget_.spend(deformer->sources.size(), *deformer);
       for (const Object* const channel : deformer->sources_of("Deformer", "BlendShapeChannel")) {
         if (!seen.insert(channel).second) continue;
-        warnings_.attempt(WarningKind::motion, channel->place(),
+        warnings_.attempt(WarningKind::morph, channel->place(),
                           [&] { add_channel(*deformer, *channel); });
       }
     }
     // Up to version 7100 a mesh holds its shapes, and has a property named after each.
     for (const Record& shape : geometry.record->children) {
       if (shape.name != "Shape") continue;
-      warnings_.attempt(WarningKind::motion, geometry.place(), [&] {
+      warnings_.attempt(WarningKind::morph, geometry.place(), [&] {
         add_morphs({&geometry, shape.text()}, plain_text(shape, shape.text()),
                    geometry.properties.number(shape.text()),
                    {{100, read_shape(geometry, shape, {})}});
@@ -71,7 +71,7 @@ class ShapeReader {
       if (std::abs(percents[i]) > 1e-6 && !by_percent.contains(percents[i])) {
         by_percent[percents[i]] = read_shape(*shapes[i], *shapes[i]->record, point_percents);
       } else {
-        warnings_.lose(WarningKind::geometry, channel.place(),
+        warnings_.lose(WarningKind::morph, channel.place(),
                        "an in-between shape at 0%, or where another is, is left out");
       }
     }
@@ -120,7 +120,7 @@ class ShapeReader {
     for (const std::size_t i : order) {
       const auto point = static_cast<std::uint32_t>(indices[i]);
       if (point >= points_) {
-        warnings_.warn(WarningKind::geometry, owner.place(),
+        warnings_.warn(WarningKind::morph, owner.place(),
                        "a blend shape's offsets that name no vertex are left out");
         continue;
       }

@@ -31,7 +31,7 @@ class MeshReader {
     const std::vector<const Object*> geometries = model.sources_of("Geometry", "Mesh");
     if (geometries.empty()) return;
     if (geometries.size() > 1) {
-      warnings_.lose(WarningKind::geometry, model.place(),
+      warnings_.lose(WarningKind::mesh, model.place(),
                      "of several meshes on one node, only the first is read");
     }
     const Object& geometry = *geometries[0];

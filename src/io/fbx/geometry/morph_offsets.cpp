@@ -11,6 +11,9 @@ namespace {
 /// A normal that changes by less than this, in radians, is not worth storing.
 constexpr float least_turn = 1e-4F;
 
+/// How far a normal that the file gives may be from the one that the polygons give: about 30°.
+constexpr float greatest_misfit = 0.5F;
+
 void sort_and_drop_repeats(std::vector<std::uint32_t>& list) {
   std::ranges::sort(list);
   list.erase(std::unique(list.begin(), list.end()), list.end());
@@ -72,6 +75,18 @@ Vec3f MorphSpreader::turn_of_normal(std::span<const std::uint32_t> corners) cons
   return cast<float>((is_reversed ? mirrored : reflect(mirrored, half_way)) - normal);
 }
 
+bool MorphSpreader::has_fitting_normals(const doc::MorphTarget& target) const {
+  if (target.normals.empty() || surface_.normals.empty()) return false;
+  for (std::size_t i = 0; i < target.vertices.size(); ++i) {
+    const std::span<const std::uint32_t> corners = vertices_.corners_at(target.vertices[i]);
+    const bool is_smooth =
+        !corners.empty() && surface_.normals[corners.front()] == surface_.normals[corners.back()];
+    if (is_smooth && length(target.normals[i] - turn_of_normal(corners)) > greatest_misfit)
+      return false;
+  }
+  return true;
+}
+
 std::vector<VertexOffset> MorphSpreader::spread(const doc::MorphTarget& target, const Object& model,
                                                 Budget& budget) {
   const bool has_normals = !surface_.normals.empty();
@@ -79,7 +94,9 @@ std::vector<VertexOffset> MorphSpreader::spread(const doc::MorphTarget& target, 
   std::vector<std::uint32_t> polygons;
   std::size_t listed = 0;  // How many of the target's points have been passed.
   std::size_t visits = 0;
-  for (const std::uint32_t point : move(target, polygons)) {
+  const std::vector<std::uint32_t> points = move(target, polygons);
+  const bool trusts_normals = has_fitting_normals(target);
+  for (const std::uint32_t point : points) {
     Vec3f position;
     Vec3f given_normal;
     if (listed < target.vertices.size() && target.vertices[listed] == point) {
@@ -95,7 +112,7 @@ std::vector<VertexOffset> MorphSpreader::spread(const doc::MorphTarget& target, 
       });
       const std::span<const std::uint32_t> smooth(first, last);
       first = last;
-      const bool is_given = !target.normals.empty() && smooth.size() == corners.size();
+      const bool is_given = trusts_normals && smooth.size() == corners.size();
       Vec3f normal;
       if (has_normals) normal = is_given ? given_normal : turn_of_normal(smooth);
       if (length(normal) < least_turn) normal = {};

@@ -15,7 +15,8 @@ struct VertexOffset {
 /// Spreads morph targets from control points to vertices, and works out what they do to normals.
 ///
 /// Most files give no normals for a shape, and none can give two along a hard edge. So a normal
-/// turns as the polygons that share it do, unless the file says otherwise for a smooth point.
+/// turns as the polygons that share it do, unless the file says otherwise for a smooth point. Some
+/// exporters write normals that belong to no such shape, and would light it in dark blotches.
 class MorphSpreader {
  public:
   MorphSpreader(const Surface& surface, const Vertices& vertices, std::span<const Vec3f> positions);
@@ -29,6 +30,9 @@ class MorphSpreader {
   /// normals of the polygons that it changes, and lists those in `polygons`.
   std::vector<std::uint32_t> move(const doc::MorphTarget& target,
                                   std::vector<std::uint32_t>& polygons);
+
+  /// Whether the target has normals, and all are near those of the polygons that `move` has moved.
+  [[nodiscard]] bool has_fitting_normals(const doc::MorphTarget& target) const;
 
   [[nodiscard]] Vec3f turn_of_normal(std::span<const std::uint32_t> corners) const;
 

@@ -102,6 +102,17 @@ bool normalize_weights(doc::Primitive& points, std::uint16_t spare_joint, const 
   return used_spare;
 }
 
+/// A skin of the type `Blend` gives each vertex a share of its own. The greatest stands for all.
+float read_dual_quaternion_share(const Record& skin) {
+  const std::string_view type = skin.child("SkinningType").text();
+  if (type != "Blend") return type == "DualQuaternion" ? 1 : 0;
+  float greatest = 0;
+  for (const float share : skin.child("BlendWeights").array<float>()) {
+    if (share > greatest) greatest = std::min(share, 1.0F);
+  }
+  return greatest;
+}
+
 }  // namespace
 
 std::optional<SkinDeformer> read_skin(const Object& model, const Object& geometry,
@@ -114,11 +125,10 @@ std::optional<SkinDeformer> read_skin(const Object& model, const Object& geometr
   if (skins.size() > 1) lose("of several skins, only the first is read");
   const Object& skin = *skins[0];
   budget.spend(skin.sources.size() + skin.record->children.size(), skin);
-  if (is_one_of(skin.record->child("SkinningType").text(), {"DualQuaternion", "Blend"}))
-    lose("dual quaternion skinning is read as linear");
 
   const std::size_t vertices = points.positions.size();
   SkinDeformer deformer{{.name = skin.name().empty() ? model.name() : skin.name()}};
+  deformer.skin.dual_quaternion = read_dual_quaternion_share(*skin.record);
   std::vector<std::uint32_t>& joints = deformer.skin.joints;
   const auto add_room = [&] {
     budget.spend(vertices, skin);
@@ -149,6 +159,7 @@ std::optional<SkinDeformer> read_skin(const Object& model, const Object& geometr
     deformer.skin.inverse_binds.push_back(read_inverse_bind(*cluster));
   }
   if (joints.empty()) return std::nullopt;
+  if (deformer.skin.dual_quaternion > 0) lose("dual quaternion skinning is read as linear");
   if (crowded) lose("only the 32 heaviest joints of a vertex are kept");
   deformer.needs_own_node =
       normalize_weights(points, static_cast<std::uint16_t>(joints.size()), skin);

@@ -114,7 +114,7 @@ class SurfaceReader {
       surface_.polygon_starts.push_back(static_cast<std::uint32_t>(corners.size()));
     }
     if (corners.size() < indices.size() || corners.empty()) {
-      warnings_.lose(WarningKind::geometry, model_.place(),
+      warnings_.note(WarningKind::geometry, model_.place(),
                      "points and lines that form no polygon are not carried");
     }
   }
@@ -221,8 +221,17 @@ class SurfaceReader {
         continue;
       }
       const std::string cause = "the mesh's " + std::string(kind) + " layer is not carried";
-      if (is_one_of(kind, {"Smoothing", "Hole"})) {
-        warnings_.lose(WarningKind::geometry, model_.place(), cause);
+      const auto any_is_set = [&](std::string_view list) {
+        const std::vector<std::int32_t> flags = element.child(list).array<std::int32_t>();
+        return std::ranges::any_of(flags, [](std::int32_t flag) { return flag != 0; });
+      };
+      if (kind == "Hole" && any_is_set("Hole")) {
+        warnings_.lose(WarningKind::geometry, model_.place(),
+                       "the holes in its polygons are filled");
+      } else if (kind == "Smoothing" && any_is_set("Smoothing")) {
+        warnings_.lose(WarningKind::geometry, model_.place(),
+                       "it has smoothing groups and no normals, so it is shaded flat; export it "
+                       "with normals");
       } else {
         warnings_.note(WarningKind::geometry, model_.place(), cause);
       }

@@ -28,7 +28,7 @@ MaterialReader::MaterialReader(const Scene& scene, const detail::Folder& folder,
     : scene_(scene),
       document_(document),
       warnings_(warnings),
-      finder_(scene, folder, warnings),
+      finder_(scene, folder, document.files, warnings),
       images_(document.images) {}
 
 std::uint32_t MaterialReader::read(const Object* material,
@@ -83,13 +83,15 @@ std::optional<ImageMaker::Made> MaterialReader::fill(Draft& draft,
     const ImageMaker::Made made = make();
     const auto [entry, is_new] = textures_.try_emplace(
         {texture.object, made.image}, static_cast<std::uint32_t>(document_.textures.size()));
-    if (is_new) document_.textures.push_back({texture.object->name(), made.image, texture.sampler});
+    if (is_new)
+      document_.textures.push_back(
+          {detail::tail_of(texture.object->name()), made.image, texture.sampler});
     draft.material.*slot = {.texture = entry->second, .transform = texture.transform};
     const auto position = std::ranges::find(doc::texture_slots, slot) - doc::texture_slots.begin();
     draft.uv_names.at(static_cast<std::size_t>(position)) = texture.uv_set;
     return made;
   } catch (const detail::Refusal& cause) {
-    warnings_.lose(WarningKind::material, texture.object->place(),
+    warnings_.lose(WarningKind::texture, texture.object->place(),
                    std::string("not carried, because ") + cause.what());
     return std::nullopt;
   }

@@ -161,8 +161,7 @@ Shading read_blender(Inputs& in) {
   shading.opacity.value = grey(1 - in.number("TransparencyFactor"));
   shading.roughness = {grey(1 - std::sqrt(std::max(in.number("Shininess", 20), 0.0)) / 10),
                        in.first_texture({"ShininessExponent", "Shininess"})};
-  shading.metalness = {grey(in.has("ReflectionFactor") ? in.number("ReflectionFactor") : 0),
-                       in.texture("ReflectionFactor")};
+  shading.metalness = {grey(in.number("ReflectionFactor")), in.texture("ReflectionFactor")};
   if (in.number("BumpFactor") > 0) shading.normal.weight = in.number("BumpFactor");
   return shading;
 }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <set>
 
+#include "image_files.hpp"
 #include "rigor/io/detail/base64.hpp"
 
 namespace rigor::fbx {
@@ -25,14 +27,6 @@ std::string_view image_name(const Object& texture) {
   const Object* const video = video_of(texture);
   const std::string_view name = video ? file_name(*video->record) : std::string_view();
   return name.empty() ? file_name(*texture.record) : name;
-}
-
-/// The last `count` parts of a path, with either kind of slash.
-std::string tail_of(std::string_view path, int count) {
-  std::size_t slash = path.size();
-  for (; count > 0 && slash != 0 && slash != std::string_view::npos; --count)
-    slash = path.find_last_of("/\\", slash - 1);
-  return std::string(path.substr(path.empty() ? 0 : slash + 1));
 }
 
 /// An ASCII file holds it in pieces of base64.
@@ -75,11 +69,24 @@ doc::UvTransform read_placement(const Properties& texture, const Shading& shadin
 
 }  // namespace
 
-TextureFinder::TextureFinder(const Scene& scene, const detail::Folder& folder, Warnings& warnings)
-    : scene_(scene), folder_(folder), warnings_(warnings) {
+TextureFinder::TextureFinder(const Scene& scene, const detail::Folder& folder,
+                             std::vector<std::filesystem::path>& files, Warnings& warnings)
+    : scene_(scene), folder_(folder), files_(files), warnings_(warnings), search_(folder) {
   for (const Object* const video : scene.objects_of("Video")) {
     const Record& content = video->record->child("Content");
     if (!content.text().empty()) contents_.emplace(file_name(*video->record), &content);
+  }
+  if (folder.read_file) return;
+  // Those that no material turns out to need are listed too, so that nothing overwrites them.
+  std::set<std::string> references;
+  for (const Object* const texture : scene.objects_of("Texture")) {
+    if (!content_of(*texture))
+      references.insert(plain_text(*texture->record, image_name(*texture)));
+  }
+  references.erase("");
+  for (const std::string& reference : references) {
+    const std::vector<std::string> found = search_.candidates(reference);
+    if (!found.empty()) files.push_back(detail::from_utf8(found[0]));
   }
 }
 
@@ -122,53 +129,55 @@ const Object* TextureFinder::first_file_texture(const Object& input) {
     texture = next->object;
   }
   if (!image_name(*texture).empty() || video_of(*texture)) return texture;
-  warnings_.lose(WarningKind::material, input.place(),
+  warnings_.lose(WarningKind::texture, input.place(),
                  "not carried, because it names no image file");
   return nullptr;
 }
 
-const ImageFile* TextureFinder::file_of(const Object& texture) {
-  const std::string_view name = image_name(texture);
+/// Null unless its image is embedded.
+const Record* TextureFinder::content_of(const Object& texture) const {
   const Object* const video = video_of(texture);
-  const Record* content = video ? &video->record->child("Content") : nullptr;
-  if (!content || content->text().empty())
-    content = contents_.contains(name) ? contents_.at(name) : nullptr;
+  if (video && !video->record->child("Content").text().empty())
+    return &video->record->child("Content");
+  const auto earlier = contents_.find(image_name(texture));
+  return earlier == contents_.end() ? nullptr : earlier->second;
+}
+
+const ImageFile* TextureFinder::file_of(const Object& texture) {
+  const std::string reference = plain_text(*texture.record, image_name(texture));
+  const std::string name = detail::tail_of(reference);
+  const Record* const content = content_of(texture);
   try {
-    if (!content) return &read_beside_model(plain_text(*texture.record, name));
-    if (!embedded_.contains(content))
-      embedded_.emplace(content, ImageFile{tail_of(name, 1), embedded_bytes(*content)});
-    return &embedded_.at(content);
+    if (content && !embedded_.contains(content))
+      embedded_.emplace(content, ImageFile{name, embedded_bytes(*content)});
+    const ImageFile& file = content ? embedded_.at(content) : read_beside_model(reference);
+    if (detail::is_cut_short(file.bytes)) throw detail::Refusal(detail::cut_short_cause);
+    return &file;
   } catch (const detail::Refusal& cause) {
-    warnings_.lose(
-        WarningKind::material, texture.place(),
-        "not carried, because '" + std::string(name.substr(0, 200)) + "' " + cause.what());
+    warnings_.lose(WarningKind::texture, texture.place(),
+                   "not carried, because '" + name.substr(0, 200) + "' " + cause.what());
     return nullptr;
   }
 }
 
-/// The path in a file is often one on the artist's machine, so the image is also looked for in its
-/// own folder beside the model, such as `hero.fbm`, by its name alone, and in `textures`.
 const ImageFile& TextureFinder::read_beside_model(const std::string& reference) {
-  const std::string name = tail_of(reference, 1);
-  std::string cause = "is missing";
-  for (const std::string& candidate :
-       {reference, tail_of(reference, 2), name, "textures/" + name, "Textures/" + name}) {
+  std::string cause;
+  for (const std::string& candidate : search_.candidates(reference)) {
     try {
-      std::string key = candidate;
-      if (!folder_.read_file) {
-        const std::filesystem::path path = detail::resolve(folder_, candidate);
-        std::error_code ignored;
-        if (!std::filesystem::is_regular_file(path, ignored)) continue;
-        key = detail::to_utf8(path);
+      if (!external_.contains(candidate)) {
+        external_.emplace(candidate, ImageFile{detail::tail_of(candidate),
+                                               detail::read_reference(folder_, candidate, files_)});
       }
-      if (!external_.contains(key))
-        external_.emplace(key, ImageFile{name, detail::read_reference(folder_, candidate)});
-      return external_.at(key);
+      return external_.at(candidate);
     } catch (const detail::Refusal& refusal) {
-      if (candidate == reference) cause = refusal.what();
+      if (cause.empty()) cause = refusal.what();
     }
   }
-  throw detail::Refusal(cause);
+  if (!cause.empty()) throw detail::Refusal(cause);
+  throw detail::Refusal(folder_.allow_outside_files
+                            ? "is missing; put it beside the model"
+                            : "is missing; put it beside the model, or pass --allow-outside-files "
+                              "to look outside the model's folder");
 }
 
 }  // namespace rigor::fbx

@@ -1,6 +1,7 @@
 /// From a material's input to an image file, and how that lies on the mesh.
 #pragma once
 
+#include "fbx/materials/image_search.hpp"
 #include "fbx/materials/shading.hpp"
 #include "rigor/io/detail/files.hpp"
 
@@ -24,19 +25,24 @@ struct FileTexture {
 
 class TextureFinder {
  public:
-  TextureFinder(const Scene& scene, const detail::Folder& folder, Warnings& warnings);
+  /// Adds to `files` the images on disk that the scene refers to.
+  TextureFinder(const Scene& scene, const detail::Folder& folder,
+                std::vector<std::filesystem::path>& files, Warnings& warnings);
 
   /// Empty if `input` has no texture, or with a warning if its image cannot be had.
   FileTexture find(const ShadingInput& input, const Shading& shading);
 
  private:
   const Object* first_file_texture(const Object& input);
+  [[nodiscard]] const Record* content_of(const Object& texture) const;
   const ImageFile* file_of(const Object& texture);
   const ImageFile& read_beside_model(const std::string& reference);
 
   const Scene& scene_;
   const detail::Folder& folder_;
+  std::vector<std::filesystem::path>& files_;
   Warnings& warnings_;
+  ImageSearch search_;
   /// An image is embedded only once, in the first `Video` that has its file's name.
   std::map<std::string_view, const Record*> contents_;
   std::map<const Record*, ImageFile> embedded_;

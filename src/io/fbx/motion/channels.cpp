@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rigor/document/detail/viewport_cameras.hpp"
+
 namespace rigor::fbx {
 namespace {
 
@@ -53,6 +55,20 @@ class LayeredNumber {
   std::vector<std::pair<const AnimationLayer*, Curve>> layers_;
 };
 
+/// What is lost with the animation of a property of `target`. Empty where that is a setting of the
+/// authoring program, such as the size that a joint is drawn at or the reach of an IK effector.
+std::optional<WarningKind> kind_of_loss(const Object& target, std::string_view property) {
+  if (property.starts_with("Geometric")) return WarningKind::motion;
+  if (is_one_of(target.type(), {"Geometry", "Deformer"})) return WarningKind::morph;
+  if (is_one_of(target.type(), {"Material", "Texture", "LayeredTexture"}))
+    return WarningKind::property;
+  if (target.subtype() == "Light") return WarningKind::light;
+  const Object* const node = target.type() == "Model" ? &target : target.owner("Model");
+  if (target.subtype() == "Camera" && node && !detail::is_viewport_camera(node->name()))
+    return WarningKind::camera;
+  return std::nullopt;
+}
+
 class ChannelReader {
  public:
   ChannelReader(Stack& stack, std::span<const doc::Node> nodes, const MorphUses& morphs,
@@ -87,8 +103,12 @@ class ChannelReader {
     if (repeats_morph_weight(target, name)) return;
     for (const Binding& binding : bindings) {
       if (std::ranges::none_of(stack_.read_curves(*binding.curve_node), &Curve::varies)) continue;
-      warnings_.lose(WarningKind::motion, target.named_place(),
-                     "the animation of " + std::string(name.substr(0, 80)) + " is not evaluated");
+      const std::string cause = "the animation of " + std::string(name.substr(0, 80));
+      if (const std::optional<WarningKind> kind = kind_of_loss(target, name)) {
+        warnings_.lose(*kind, target.named_place(), cause + " is not evaluated");
+      } else {
+        warnings_.note(WarningKind::property, target.named_place(), cause + " is not carried");
+      }
     }
   }
 

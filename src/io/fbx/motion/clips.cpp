@@ -16,6 +16,24 @@ Budget animation_budget(const Tree& tree) {
           "clip, or bake its curves when exporting"};
 }
 
+/// 0 if the file does not say.
+double read_frame_rate(const Properties& settings) {
+  constexpr std::int64_t custom = 14;
+  constexpr double ntsc = 1000.0 / 1001;
+  constexpr std::array<double, 19> by_time_mode{
+      0,  120, 100,  60,        50, 48, 30, 30,        30 * ntsc, 30 * ntsc,
+      25, 24,  1000, 24 * ntsc, 0,  96, 72, 60 * ntsc, 120 * ntsc};
+  try {
+    const std::int64_t mode = settings.integer("TimeMode");
+    if (mode == custom) return std::clamp(settings.number("CustomFrameRate"), 0.0, 1e6);
+    return mode > 0 && mode < std::ssize(by_time_mode)
+               ? by_time_mode[static_cast<std::size_t>(mode)]
+               : 0;
+  } catch (const detail::Refusal&) {
+    return 0;  // No key depends on it.
+  }
+}
+
 std::vector<Driver> read_drivers(Stack& stack, std::span<const Binding> bindings,
                                  const NodeTransform& rest) {
   std::vector<Driver> drivers;
@@ -36,17 +54,22 @@ std::vector<Driver> read_drivers(Stack& stack, std::span<const Binding> bindings
 template <class Value>
 KeyData sample_part(Stack& stack, const Object& model, const NodeTransform& rest,
                     std::span<const Driver* const> drivers,
-                    Value (NodeTransform::*read_part)() const, double least_size) {
+                    Value (NodeTransform::*read_part)() const, double least_size,
+                    Warnings& warnings) {
   std::vector<const Curve*> curves;
   for (const Driver* const driver : drivers) {
     for (const Curve& curve : driver->curves) curves.push_back(&curve);
     curves.push_back(&driver->layer->weight);
   }
-  return stack.sample<Value>(model, curves, least_size, [&](double time) {
+  bool passes_limits = false;
+  KeyData keys = stack.sample<Value>(model, curves, least_size, [&](double time) {
     NodeTransform transform = rest;
     for (const Driver* const driver : drivers) driver->apply(time, transform);
+    passes_limits = passes_limits || transform.passes_limits();
     return (transform.*read_part)();
   });
+  if (passes_limits) warn_of_limits(model, warnings);
+  return keys;
 }
 
 void add_tracks(Stack& stack, const Object& model, std::span<const Binding> bindings,
@@ -77,8 +100,9 @@ void add_tracks(Stack& stack, const Object& model, std::span<const Binding> bind
   const auto add = [&](Part part, std::span<const Driver* const> inputs, auto read_part,
                        double least_size) {
     if (inputs.empty()) return;
-    tracks.push_back(to_track(sample_part(stack, model, rest, inputs, read_part, least_size),
-                              model.index, part));
+    tracks.push_back(
+        to_track(sample_part(stack, model, rest, inputs, read_part, least_size, warnings),
+                 model.index, part));
   };
   add(Part::translation, moving, &NodeTransform::translation, rest.pivot_reach());
   add(Part::rotation, turning, &NodeTransform::rotation, 0);
@@ -102,7 +126,8 @@ void read_clips(const Scene& scene, const MorphUses& morphs, Document& document,
     doc::Clip clip{.name = object->name(),
                    .time_offset = stack.time_offset(),
                    .start = stack.seconds(stack.span().start),
-                   .end = stack.seconds(stack.span().stop)};
+                   .end = stack.seconds(stack.span().stop),
+                   .fps = read_frame_rate(scene.settings())};
     for (const auto& [target, bindings] : stack.bindings()) {
       if (target->type() == "Model") add_tracks(stack, *target, bindings, clip.tracks, warnings);
     }

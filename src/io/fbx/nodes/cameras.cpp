@@ -80,7 +80,7 @@ doc::Light read_light(const Object& model, const Properties& light, Warnings& wa
   constexpr std::int64_t spot = 2;
   constexpr std::int64_t inverse_square = 2;
   const auto approximate = [&](const char* cause) {
-    warnings.warn(WarningKind::material, model.place(), cause);
+    warnings.warn(WarningKind::light, model.place(), cause);
   };
   const Vec3d colour = light.vector("Color", {1, 1, 1});
   const double peak = std::max({colour.x, colour.y, colour.z, 1.0});
@@ -121,12 +121,12 @@ void read_cameras_and_lights(const Scene& scene, Document& document, Warnings& w
       const Properties& properties = attribute->properties;
       if (attribute->subtype() == "Camera" && !node.camera &&
           !detail::is_viewport_camera(node.name)) {
-        warnings.attempt(WarningKind::file, model->place(), [&] {
+        warnings.attempt(WarningKind::camera, model->place(), [&] {
           add(document.cameras, read_camera(scene, properties, document.space.metres_per_unit),
               node.camera);
         });
       } else if (attribute->subtype() == "Light" && !node.light) {
-        warnings.attempt(WarningKind::file, model->place(), [&] {
+        warnings.attempt(WarningKind::light, model->place(), [&] {
           add(document.lights, read_light(*model, properties, warnings), node.light);
         });
       }

@@ -5,7 +5,6 @@
 
 #include "fbx/nodes/transform.hpp"
 #include "rigor/document/editing.hpp"
-#include "rigor/io/detail/aimed_cameras.hpp"
 
 namespace rigor::fbx {
 namespace {
@@ -43,21 +42,6 @@ void take_named_rule(const Object& model, doc::Node& node, Warnings& warnings) {
   }
 }
 
-/// A node's target is a node that is connected to one of its properties.
-void warn_if_aimed(const Object& model, Warnings& warnings) {
-  bool is_aimed = false;
-  bool carries_more = !is_one_of(model.subtype(), {"Camera", "Light"});
-  for (const Link& link : model.sources) {
-    const bool is_node = link.object->type() == "Model";
-    is_aimed |= is_node && !link.property.empty();
-    carries_more |= link.property.empty() && (is_node || link.object->type() == "Geometry");
-  }
-  if (!is_aimed) return;
-  warnings.lose(WarningKind::motion, model.place(),
-                carries_more ? "aiming at another node is not evaluated"
-                             : std::string(detail::aimed_cameras_cause));
-}
-
 std::int32_t read_parent(const Object& model, Warnings& warnings) {
   const Object* const parent = model.owner("Model");
   for (const Link& link : model.destinations) {
@@ -69,24 +53,13 @@ std::int32_t read_parent(const Object& model, Warnings& warnings) {
   return parent ? static_cast<std::int32_t>(parent->index) : no_parent;
 }
 
-bool has_limits(const Object& model, const std::string& part) {
-  if (model.properties.integer(part + "Active") == 0) return false;
-  constexpr std::array bounds{"MinX", "MinY", "MinZ", "MaxX", "MaxY", "MaxZ"};
-  return std::ranges::any_of(
-      bounds, [&](const char* bound) { return model.properties.integer(part + bound) != 0; });
-}
-
 doc::Node read_node(const Object& model, Warnings& warnings) {
   if (!is_euler_order(model.properties.integer("RotationOrder"))) {
     warnings.warn(WarningKind::transform, model.place(),
                   "a spherical or unknown RotationOrder is read as XYZ");
   }
-  for (const char* const part : {"Translation", "Rotation", "Scaling"}) {
-    if (has_limits(model, part))
-      warnings.warn(WarningKind::transform, model.place(), "limits on a transform are not applied");
-  }
-  warn_if_aimed(model, warnings);
   const NodeTransform transform(model);
+  if (transform.passes_limits()) warn_of_limits(model, warnings);
   doc::Node node{.name = model.name(),
                  .parent = read_parent(model, warnings),
                  .rule = read_rule(model, warnings),

@@ -1,6 +1,7 @@
 #include "fbx/nodes/transform.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace rigor::fbx {
 namespace {
@@ -9,6 +10,16 @@ namespace {
 constexpr std::array<std::string_view, 9> input_names{
     "Lcl Translation", "Lcl Rotation",   "Lcl Scaling",  "PreRotation",  "PostRotation",
     "RotationPivot",   "RotationOffset", "ScalingPivot", "ScalingOffset"};
+
+/// One side of the limits on `part`. Each axis has a switch, and so has the part as a whole.
+Vec3d read_limit(const Properties& node, const std::string& part, const char* side, double none) {
+  Vec3d limit{none, none, none};
+  if (node.integer(part + "Active") == 0) return limit;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (node.integer(part + side + "XYZ"[axis]) != 0) limit[axis] = node.vector(part + side)[axis];
+  }
+  return limit;
+}
 
 }  // namespace
 
@@ -36,6 +47,31 @@ NodeTransform::NodeTransform(const Object& model)
     const Vec3d identity = input == Input::scaling ? Vec3d{1, 1, 1} : Vec3d{};
     set(input, model.properties.vector(input_names[i], identity));
   }
+  constexpr std::array parts{"Translation", "Rotation", "Scaling"};
+  constexpr double none = std::numeric_limits<double>::infinity();
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    limits_[i] = {read_limit(model.properties, parts[i], "Min", -none),
+                  read_limit(model.properties, parts[i], "Max", none)};
+  }
+}
+
+Vec3d NodeTransform::limited(Input input) const {
+  const auto& [least, most] = limits_[static_cast<std::size_t>(input)];
+  Vec3d value = get(input);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    value[axis] = std::min(std::max(value[axis], least[axis]), most[axis]);
+  return value;
+}
+
+bool NodeTransform::passes_limits() const {
+  return std::ranges::any_of(
+      std::array{Input::translation, Input::rotation, Input::scaling},
+      [&](Input input) { return length(limited(input) - get(input)) > 0.01; });
+}
+
+void warn_of_limits(const Object& model, Warnings& warnings) {
+  warnings.warn(WarningKind::transform, model.place(),
+                "its values pass its limits, so it stops at them");
 }
 
 void NodeTransform::set(Input input, const Vec3d& value) {
@@ -46,7 +82,7 @@ void NodeTransform::set(Input input, const Vec3d& value) {
 }
 
 Quatd NodeTransform::rotation() const {
-  const Quatd local = from_euler_degrees(get(Input::rotation), order_);
+  const Quatd local = from_euler_degrees(limited(Input::rotation), order_);
   return mul(mul(inverse_post_rotation_, local), pre_rotation_);
 }
 
@@ -57,7 +93,7 @@ Vec3d NodeTransform::translation() const {
   const Vec3d scaled = scaling_pivot - scaling_pivot * scale() + get(Input::scaling_offset);
   const Vec3d arm = scaled - rotation_pivot;
   const Vec3d turned = arm == Vec3d{} ? arm : transform_vector(arm, rotation());
-  return turned + rotation_pivot + get(Input::rotation_offset) + get(Input::translation);
+  return turned + rotation_pivot + get(Input::rotation_offset) + limited(Input::translation);
 }
 
 double NodeTransform::pivot_reach() const {

@@ -38,20 +38,34 @@ class NodeTransform {
   /// Of `Input::rotation`.
   [[nodiscard]] EulerOrder order() const { return order_; }
 
-  [[nodiscard]] Vec3d scale() const { return get(Input::scaling); }
+  [[nodiscard]] Vec3d scale() const { return limited(Input::scaling); }
   [[nodiscard]] Quatd rotation() const;
   [[nodiscard]] Vec3d translation() const;
 
   /// How far the pivots and offsets reach from the origin. Zero for a node that has none.
   [[nodiscard]] double pivot_reach() const;
 
+  /// Whether the node's limits hold its translation, rotation or scale back by more than rounding.
+  [[nodiscard]] bool passes_limits() const;
+
  private:
+  struct Limits {
+    Vec3d least;
+    Vec3d most;
+  };
+
+  /// One of the first three inputs, within the node's limits.
+  [[nodiscard]] Vec3d limited(Input input) const;
+
+  std::array<Limits, 3> limits_;  // Infinite where there is none.
   std::array<Vec3d, 9> inputs_;
   bool has_rotation_space_;  // Whether the order and the pre- and post-rotation apply.
   EulerOrder order_ = EulerOrder::xyz;
   Quatd pre_rotation_;
   Quatd inverse_post_rotation_;
 };
+
+void warn_of_limits(const Object& model, Warnings& warnings);
 
 /// Whether a `RotationOrder` is one of the six orders of axes.
 bool is_euler_order(std::int64_t order);

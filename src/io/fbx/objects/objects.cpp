@@ -75,7 +75,9 @@ std::string_view Properties::text(std::string_view name) const {
 std::string Object::name() const { return plain_text(*record, bare_name(*record, 1)); }
 
 std::string Object::place() const {
-  const std::string_view bare = bare_name(*record, 1).substr(0, 80);
+  std::string_view bare = bare_name(*record, 1);
+  if (is_one_of(type(), {"Texture", "Video"})) bare.remove_prefix(bare.find_last_of("/\\") + 1);
+  bare = bare.substr(0, 80);
   const std::string label = bare.empty() ? std::to_string(index) : '"' + std::string(bare) + '"';
   return std::string(type().substr(0, 80)) + ' ' + label;
 }

@@ -4,7 +4,9 @@
 #include "gltf/read/reading.hpp"
 #include "gltf/targets.hpp"
 #include "gltf/vocabulary.hpp"
+#include "image_files.hpp"
 #include "limits.hpp"
+#include "rigor/document/detail/places.hpp"
 #include "rigor/io/detail/refusal.hpp"
 
 namespace rigor::gltf {
@@ -154,22 +156,27 @@ Document GltfSource::read_without_images() const {
   return gltf::read_source(*this, Scope::everything);
 }
 
-std::string GltfSource::read_image(std::size_t index) const {
+std::string GltfSource::read_image(std::size_t index,
+                                   std::vector<std::filesystem::path>& read) const {
   const gltf::Field root = file.json.root();
   const gltf::Field image = root["images"].at(index);
-  if (image["uri"]) return gltf::read_uri(image["uri"], folder);
+  if (image["uri"]) return gltf::read_uri(image["uri"], folder, read);
   return std::string(gltf::slice(file, image["bufferView"].element_of(root["bufferViews"])));
 }
 
 Document GltfSource::read(Scope scope) const {
   Document document = gltf::read_source(*this, scope);
   document.gltf_source = shared_from_this();
+  document.files = file.buffer_files;
   std::uint64_t total = 0;
   for (std::size_t i = 0; i < document.images.size(); ++i) {
     try {
-      document.images[i].bytes = read_image(i);
+      doc::Image& image = document.images[i];
+      image.bytes = read_image(i, document.files);
+      if (is_cut_short(image.bytes))
+        throw Refusal(error_at(place_of("images", i, tail_of(image.name)), cut_short_cause));
     } catch (const Refusal& refusal) {
-      document.warnings.push_back({WarningKind::material, Severity::loss, "", refusal.what()});
+      document.warnings.push_back({WarningKind::texture, Severity::loss, "", refusal.what()});
     }
     total += document.images[i].bytes.size();
     if (total > max_file_bytes) {

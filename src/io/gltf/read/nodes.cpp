@@ -148,9 +148,9 @@ void read_nodes(Reading& reading) {
 }
 
 void read_cameras_and_lights(Reading& reading) {
-  read_list(reading, reading.root["cameras"], WarningKind::file, reading.document.cameras,
+  read_list(reading, reading.root["cameras"], WarningKind::camera, reading.document.cameras,
             read_camera);
-  read_list(reading, reading.root.extension(lights_name).find("lights"), WarningKind::file,
+  read_list(reading, reading.root.extension(lights_name).find("lights"), WarningKind::light,
             reading.document.lights, read_light);
 }
 

@@ -37,6 +37,9 @@ class AccessorWriter {
 
   std::size_t add_view(std::string_view bytes);
 
+  /// Points a view that exists at a new copy of `bytes`.
+  void fill_view(const Slot& view, std::string_view bytes);
+
   /// Writes the data that is still pending. Call it once, last.
   void finish();
 
@@ -66,7 +69,6 @@ class AccessorWriter {
   std::size_t add(std::string_view bytes, const Format& format);
   void point(const Slot& reference, std::size_t accessor);
   void pack(const Slot& owner, std::string_view bytes);
-  void fill_view(const Slot& view, std::string_view bytes);
 
   File& file_;
   std::optional<std::size_t> buffer_;

@@ -159,7 +159,7 @@ class AnimationWriter {
 
   void warn_of_foreign_channel() {
     writing_.warn(
-        WarningKind::motion, Severity::loss, record_.field().place(),
+        WarningKind::property, Severity::loss, record_.field().place(),
         "a channel that animates something of another file, such as a material, is dropped");
   }
 

@@ -22,7 +22,8 @@ void write_image(Writing& writing, const Slot& record, const doc::Image& image,
   std::string reread;
   if (before.provenance && (image.bytes.empty() || !field["uri"])) {
     // This refuses an image that could not be read, and says why.
-    reread = source->read_image(before.provenance.index);
+    std::vector<std::filesystem::path> files;
+    reread = source->read_image(before.provenance.index, files);
     if (!field["uri"] && reread == image.bytes) return;
   }
   const std::string& bytes = image.bytes.empty() ? reread : image.bytes;

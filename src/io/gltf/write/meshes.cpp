@@ -20,6 +20,43 @@ bool is_compressed(const Field& record, const Field& root) {
   return view && meshopt_extension(view.element_of(root["bufferViews"]));
 }
 
+/// Whether `attributes` hold a number in a type that only `KHR_mesh_quantization` allows.
+bool is_quantized(const Field& attributes, const Field& root) {
+  return std::ranges::any_of(attributes.members(), [&](const auto& member) {
+    const std::string_view name = member.first;
+    const bool is_uv = name.starts_with("TEXCOORD_");
+    if (!is_uv && name != "POSITION" && name != "NORMAL" && name != "TANGENT") return false;
+    const Field accessor = member.second.element_of(root["accessors"]);
+    const std::uint64_t type = accessor["componentType"].count();
+    const bool is_unsigned = type == unsigned_byte || type == unsigned_short;
+    return type != single_float && !(is_uv && is_unsigned && accessor["normalized"].is_true());
+  });
+}
+
+/// Whether the source's `record` of a primitive is stored in a way that the output must avoid.
+bool must_be_decoded(const Writing& writing, const Field& record) {
+  if (writing.avoids(draco_name) && record.extension(draco_name)) return true;
+  const auto has_integers = [&](const Field& attributes) {
+    return is_quantized(attributes, writing.source_root);
+  };
+  return writing.avoids(quantization_name) &&
+         (has_integers(record["attributes"]) ||
+          std::ranges::any_of(record["targets"].elements(), has_integers));
+}
+
+/// Floats are held to unit length more strictly than the integers that they were.
+doc::Primitive with_unit_directions(doc::Primitive primitive) {
+  const auto unit = [](const Vec3f& v) { return v == Vec3f{} ? Vec3f{0, 1, 0} : normalize(v); };
+  for (Vec3f& normal : primitive.normals) normal = unit(normal);
+  for (std::array<float, 4>& tangent : primitive.tangents) {
+    const auto [x, y, z] = unit({tangent[0], tangent[1], tangent[2]});
+    tangent = {x, y, z, tangent[3] < 0 ? -1.0F : 1.0F};
+  }
+  return primitive;
+}
+
+enum class Encoding : std::uint8_t { as_it_was, plain };
+
 class PrimitiveWriter {
  public:
   PrimitiveWriter(Writing& writing, const Slot& record, const doc::Primitive& primitive)
@@ -28,7 +65,8 @@ class PrimitiveWriter {
         attributes_(record["attributes"]),
         primitive_(primitive) {}
 
-  void write(const doc::Primitive& original) {
+  /// With `Encoding::plain`, nothing of the way that `original` was stored is kept.
+  void write(const doc::Primitive& original, Encoding encoding) {
     if (primitive_.material != original.material)
       write_index(record_["material"], primitive_.material);
     if (primitive_.positions.empty()) return;
@@ -36,15 +74,17 @@ class PrimitiveWriter {
     // Compressed data cannot be patched, and nothing of the old fits a new number of vertices.
     const bool starts_over =
         primitive_.positions.size() != original.positions.size() ||
-        (record_.extension(draco_name).field() && geometry_of(primitive_) != geometry_of(original));
+        (record_.extension(draco_name).field() &&
+         (encoding == Encoding::plain || geometry_of(primitive_) != geometry_of(original)));
     if (starts_over) clear(original);
     const doc::Primitive nothing;
     const doc::Primitive& before = starts_over ? nothing : original;
 
-    write_attribute("POSITION", primitive_.positions, before.positions, Use::positions);
-    write_attribute("NORMAL", primitive_.normals, before.normals);
-    write_attribute("TANGENT", primitive_.tangents, before.tangents);
-    write_sets("TEXCOORD_", primitive_.uv_sets, before.uv_sets);
+    const doc::Primitive& floats_before = encoding == Encoding::plain ? nothing : before;
+    write_attribute("POSITION", primitive_.positions, floats_before.positions, Use::positions);
+    write_attribute("NORMAL", primitive_.normals, floats_before.normals);
+    write_attribute("TANGENT", primitive_.tangents, floats_before.tangents);
+    write_sets("TEXCOORD_", primitive_.uv_sets, floats_before.uv_sets);
     write_sets("COLOR_", primitive_.color_sets, before.color_sets);
     if (primitive_.joints != before.joints || primitive_.weights != before.weights) {
       write_weights(before);
@@ -53,7 +93,7 @@ class PrimitiveWriter {
     if (primitive_.topology != before.topology) {
       record_["mode"].set(static_cast<int>(primitive_.topology));
     }
-    if (primitive_.morph_targets != before.morph_targets) write_morph_targets();
+    if (primitive_.morph_targets != floats_before.morph_targets) write_morph_targets();
   }
 
  private:
@@ -194,7 +234,12 @@ void write_meshes(Writing& writing) {
   const auto write_mesh = [&](const Slot& record, const doc::Mesh& mesh, const doc::Mesh& before,
                               auto) {
     if (mesh.morphs != before.morphs) write_morphs(record, mesh);
-    if (mesh.primitives == before.primitives) return;
+    const auto needs_decoding = [&](const Field& primitive) {
+      return must_be_decoded(writing, primitive);
+    };
+    if (mesh.primitives == before.primitives &&
+        std::ranges::none_of(record["primitives"].field().elements(), needs_decoding))
+      return;
     const Slot records = record["primitives"];
     records.set(Json::array());
     for (const doc::Primitive& primitive : mesh.primitives) {
@@ -205,9 +250,14 @@ void write_meshes(Writing& writing) {
           records.at(records.append(is_old ? Json(originals[index].second) : Json()));
       if (!is_old && primitive.positions.empty()) added.field().refuse("has no vertices");
       const doc::Primitive& original = is_old ? *originals[index].first : fresh;
-      PrimitiveWriter(writing, added, primitive).write(original);
+      if (is_old && needs_decoding(originals[index].second)) {
+        PrimitiveWriter(writing, added, with_unit_directions(primitive))
+            .write(original, Encoding::plain);
+        continue;
+      }
+      PrimitiveWriter(writing, added, primitive).write(original, Encoding::as_it_was);
       loses_compression |= !original.positions.empty() &&
-                           is_compressed(originals[index].second, writing.source_root) &&
+                           is_compressed(originals[index].second, writing.file.json.root()) &&
                            geometry_of(primitive) != geometry_of(original);
     }
   };

@@ -42,7 +42,10 @@ void write_rest(const Slot& record, const doc::Node& node, const doc::Node& befo
   if (had_matrix || node.rest.rotation != before.rest.rotation) {
     // One that is already of unit length, as far as floats can tell, keeps its digits.
     const Quatd& exact = node.rest.rotation;
-    const Quatf q = cast<float>(std::abs(dot(exact, exact) - 1) < 1e-6 ? exact : normalize(exact));
+    const bool is_in_range =
+        std::max({std::abs(exact.x), std::abs(exact.y), std::abs(exact.z), std::abs(exact.w)}) <= 1;
+    const bool is_unit = is_in_range && std::abs(dot(exact, exact) - 1) < 1e-6;
+    const Quatf q = cast<float>(is_unit ? exact : normalize(exact));
     record["rotation"].set_or_erase(q != Quatf{}, Json::array(std::array{q.x, q.y, q.z, q.w}));
   }
   if (had_matrix || node.rest.scale != before.rest.scale) {

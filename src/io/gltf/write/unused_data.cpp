@@ -117,6 +117,7 @@ struct ByteRange {
   std::uint64_t offset;
   std::uint64_t length;
   Slot owner;
+  std::uint64_t lead = 0;  ///< How many of them come before that.
 };
 
 /// Appends to `out` the parts of `bytes` that the ranges cover, in their order and with their
@@ -124,7 +125,7 @@ struct ByteRange {
 void copy_ranges(std::string_view bytes, std::vector<ByteRange>& ranges, std::string& out) {
   std::ranges::stable_sort(ranges, {}, &ByteRange::offset);
   std::uint64_t copied = 0;  // How far into `bytes` the copy has come.
-  for (const auto& [offset, length, owner] : ranges) {
+  for (const auto& [offset, length, owner, lead] : ranges) {
     if (offset + length > bytes.size()) owner.field().refuse("runs past the end of its data");
     if (offset > copied || copied == 0) {
       out.resize(out.size() + (offset - out.size()) % 4);
@@ -134,7 +135,7 @@ void copy_ranges(std::string_view bytes, std::vector<ByteRange>& ranges, std::st
     if (offset + length > copied) out.append(bytes.substr(copied, offset + length - copied));
     copied = std::max(copied, offset + length);
     refuse_large_output(out.size());
-    if (moved != offset) owner["byteOffset"].set(moved);
+    if (moved != offset) owner["byteOffset"].set(moved + lead);
   }
 }
 
@@ -143,7 +144,8 @@ std::uint64_t component_size(const Field& format) {
   return type <= unsigned_byte ? 1 : type <= unsigned_short ? 2 : 4;
 }
 
-/// For each view, the ranges that accessors of the usual types read.
+/// For each view, the ranges that accessors of the usual types read. In an interleaved view they
+/// are whole strides, since three.js reads those, and throws if the last one is not all there.
 std::vector<std::vector<ByteRange>> accessor_ranges(Json& json) {
   const Field views = json.root()["bufferViews"];
   std::vector<std::vector<ByteRange>> ranges(views.size());
@@ -153,8 +155,11 @@ std::vector<std::vector<ByteRange>> accessor_ranges(Json& json) {
     const std::uint32_t view = record["bufferView"].index_into(views);
     const std::uint64_t stride =
         std::min<std::uint64_t>(views.at(view)["byteStride"].count_or(size), 256);
-    ranges[view].push_back({record["byteOffset"].count_or(0),
-                            (count.count() - 1) * std::max(stride, size) + size, owner});
+    const std::uint64_t offset = record["byteOffset"].count_or(0);
+    if (stride <= size) return ranges[view].push_back({offset, count.count() * size, owner});
+    const std::uint64_t lead = offset % stride;
+    const std::uint64_t strides = count.count() + (lead + size > stride ? 1 : 0);
+    ranges[view].push_back({offset - lead, strides * stride, owner, lead});
   };
   for (std::size_t i = 0; i < json.root()["accessors"].size(); ++i) {
     const Slot slot = json["accessors"].at(i);
@@ -173,6 +178,38 @@ std::vector<std::vector<ByteRange>> accessor_ranges(Json& json) {
   return ranges;
 }
 
+/// Views may overlap, so the new bytes go at the end of the buffer, and not in place.
+void replace_bytes(File& file, const Slot& view, std::string_view bytes) {
+  const std::uint64_t index = view["buffer"].field().count();
+  std::string& buffer = file.buffers[index];
+  buffer.resize(aligned(buffer.size()));
+  refuse_large_output(buffer.size() + bytes.size());
+  view["byteOffset"].set(buffer.size());
+  view["byteLength"].set(bytes.size());
+  buffer += bytes;
+  file.json["buffers"].at(index)["byteLength"].set(buffer.size());
+}
+
+/// glTF lets an interleaved view end with its last element, in the middle of a stride.
+void complete_last_strides(File& file) {
+  const std::vector<Field> views = file.json.root()["bufferViews"].elements();
+  if (std::ranges::none_of(views, [](const Field& view) { return !!view.find("byteStride"); }))
+    return;
+  const std::vector<std::vector<ByteRange>> ranges = accessor_ranges(file.json);
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    const Slot view = file.json["bufferViews"].at(i);
+    if (!view["byteStride"].field() || view["extensions"].field()) continue;
+    std::uint64_t end = 0;
+    for (const ByteRange& range : ranges[i]) end = std::max(end, range.offset + range.length);
+    const std::uint64_t length = view["byteLength"].field().count();
+    // An accessor that runs further past its view is at fault, and was not read.
+    if (end <= length || end - length > view["byteStride"].field().count()) continue;
+    std::string bytes(slice(file, view.field()));
+    bytes.resize(end);
+    replace_bytes(file, view, bytes);
+  }
+}
+
 /// Exporters often put all their keys in one view. This cuts out of such a view what the accessors
 /// that are left do not read. `old_uses` counts the references to each view before any were
 /// dropped.
@@ -187,14 +224,7 @@ void trim_views(File& file, std::span<const std::size_t> old_uses) {
     if (!can_trim || uses[i] == old_uses[i]) continue;
     std::string trimmed;
     copy_ranges(slice(file, view.field()), ranges[i], trimmed);
-    // Views may overlap, so the result goes at the end of the buffer, and not in place.
-    std::string& buffer = file.buffers[view["buffer"].field().count()];
-    buffer.resize(aligned(buffer.size()));
-    refuse_large_output(buffer.size() + trimmed.size());
-    view["byteOffset"].set(buffer.size());
-    view["byteLength"].set(trimmed.size());
-    buffer += trimmed;
-    file.json["buffers"].at(view["buffer"].field().count())["byteLength"].set(buffer.size());
+    replace_bytes(file, view, trimmed);
   }
 }
 
@@ -268,6 +298,7 @@ void drop_unused_data(Writing& writing, bool keep_indices) {
   ListCompactor(writing, "accessors", accessor_references)
       .compact(writing.accessors.successors(), keep_indices ? &zero : nullptr);
 
+  complete_last_strides(writing.file);
   if (!keep_indices) trim_views(writing.file, view_uses);
   const Json one_byte = Json::parse(R"({"buffer": 0, "byteLength": 1})");
   ListCompactor(writing, "bufferViews", view_references)

@@ -37,7 +37,14 @@ void renumber_extensions(Writing& writing, const Extensions& extensions) {
   }
 }
 
+/// Whether a file still makes sense to an engine that ignores the extension.
+bool has_fallback(std::string_view name) {
+  if (name == "KHR_texture_transform") return true;
+  return name != draco_name && name.find("_texture_") == std::string_view::npos;
+}
+
 /// Lists the extensions that writing added, and unlists those that it took the last use of.
+/// Those that it avoids are no longer required.
 void declare_extensions(Writing& writing) {
   const Extensions before = find_extensions(writing.source_root);
   const Extensions after = find_extensions(writing.file.json.root());
@@ -48,8 +55,10 @@ void declare_extensions(Writing& writing) {
       if (name.type() == JsonType::text) listed.push_back(name.text());
     }
     std::vector<std::string> names = listed;
-    std::erase_if(names,
-                  [&](const auto& name) { return before.contains(name) && !after.contains(name); });
+    std::erase_if(names, [&](const std::string& name) {
+      if (!after.contains(name)) return before.contains(name) || writing.avoids(name);
+      return is_required && writing.avoids(name) && has_fallback(name);
+    });
     for (const auto& [name, records] : after) {
       if (is_required || before.contains(name) || std::ranges::count(names, name) > 0) continue;
       names.push_back(name);
@@ -60,7 +69,8 @@ void declare_extensions(Writing& writing) {
 
 }  // namespace
 
-Writing::Writing(const Document& edited) : document(edited) {
+Writing::Writing(const Document& edited, const GlbOptions& options)
+    : document(edited), lacked_extensions(options.lacked_extensions) {
   if (const detail::GltfSource* source = document.gltf_source.get()) {
     original = source->read_without_images();
     source_root = source->file.json.root();
@@ -114,8 +124,9 @@ void write_properties(const Slot& record, std::span<const doc::Property> propert
   for (const auto& [name, removed] : old) record["extras"][name].erase();
 }
 
-Glb write(const Document& document) {
-  Writing writing(document);
+Glb write(const Document& document, const GlbOptions& options) {
+  Writing writing(document, options);
+  decode_compressed_views(writing);
   write_nodes(writing);
   write_cameras_and_lights(writing);
   write_meshes(writing);

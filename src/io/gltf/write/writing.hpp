@@ -8,6 +8,7 @@
 
 #include "gltf/gltf_source.hpp"
 #include "gltf/write/accessor_writer.hpp"
+#include "rigor/io/save.hpp"
 
 namespace rigor::gltf {
 
@@ -19,7 +20,12 @@ struct Renumbering {
 
 struct Writing {
   /// `edited` is valid, and conforms to glTF.
-  explicit Writing(const Document& edited);
+  Writing(const Document& edited, const GlbOptions& options);
+
+  /// Whether the output must do without an extension.
+  [[nodiscard]] bool avoids(std::string_view extension) const {
+    return std::ranges::count(lacked_extensions, extension) > 0;
+  }
 
   /// The index in `originals` that an element came from, unless it is new to this source.
   template <class Element>
@@ -59,6 +65,7 @@ struct Writing {
   }
 
   const Document& document;
+  std::span<const std::string> lacked_extensions;
   Document
       original;  ///< The source as it reads, without its images' bytes. Empty if there is none.
   Field source_root;  ///< Absent if there is no source.
@@ -87,6 +94,9 @@ void write_meshes(Writing& writing);
 void write_skins(Writing& writing);
 void write_materials(Writing& writing);
 void write_clips(Writing& writing);
+
+/// Decodes the views that meshoptimizer compressed, if the output must do without that.
+void decode_compressed_views(Writing& writing);
 
 /// Drops the accessors, views and bytes that nothing uses, and merges the buffers. With
 /// `keep_indices`, which an unknown extension needs, only what the edits left unused is dropped,

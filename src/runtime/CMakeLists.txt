@@ -29,8 +29,8 @@ rigor_add_layer(runtime ${kernels}
   clips/clip.cpp clips/extras.cpp
   clips/group_plan.cpp clips/key_groups.cpp clips/simplify.cpp clips/tracks_of.cpp
   ik/aim.cpp ik/bend.cpp ik/pivot.cpp ik/reach.cpp ik/turns.cpp
-  packing/bit_search.cpp packing/channels.cpp packing/error_meter.cpp packing/pack.cpp
-  packing/quantise.cpp packing/sample_rate.cpp
+  packing/add_samples.cpp packing/bit_search.cpp packing/channels.cpp packing/error_meter.cpp
+  packing/interval_meter.cpp packing/pack.cpp packing/quantise.cpp packing/sample_rate.cpp
   playback/curves.cpp playback/cycle.cpp playback/events.cpp
   rig/check_clip.cpp rig/open.cpp rig/write.cpp
   scenes/scene.cpp scenes/scene_data.cpp

@@ -56,25 +56,44 @@ std::vector<Affined> played_world(const Skeleton& skeleton, const Clip& clip, fl
   return expected_world(skeleton.joints(), locals_of(pose));
 }
 
-/// The furthest that the clip puts a point from where the tracks do, in doubles, at 30 frames a
-/// second. The points are each joint, and those at `reach` from it in 26 directions.
-double worst_error(const Skeleton& skeleton, std::span<const Track> tracks, const Clip& clip,
-                   int frames, double reach) {
+/// The furthest that the clip puts a point from where the tracks do, in doubles. The points are
+/// each joint, and those that are `reach` from it in the rest pose, in 26 directions.
+double worst_error_at(const Skeleton& skeleton, std::span<const Track> tracks, const Clip& clip,
+                      std::span<const float> times, double reach) {
+  const std::vector<Affined> rest =
+      expected_world(skeleton.joints(), expected_locals(skeleton, {}, 0));
+  std::vector<Vec3d> points;
+  for (std::size_t i = 0; i < 27 * rest.size(); ++i) {
+    const auto digit = [&](std::size_t place) { return static_cast<double>(i / place % 3) - 1; };
+    const Vec3d way{digit(1), digit(3), digit(9)};
+    // Along the longest axis this is `reach` in the world. A joint that has collapsed has no skin.
+    const Vec3d sizes = detail::row_lengths(axes(rest[i / 27]));
+    const bool has_skin = way != Vec3d{} && std::min({sizes.x, sizes.y, sizes.z}) > 0.05;
+    points.push_back(has_skin ? normalize(way) * (reach / detail::max_abs(sizes)) : Vec3d{});
+  }
   double worst = 0;
-  for (int frame = 0; frame < frames; ++frame) {
-    const auto time = static_cast<float>(frame / 30.0);
+  for (const float time : times) {
     const std::vector<Affined> got = played_world(skeleton, clip, time);
     const std::vector<Affined> wanted =
         expected_world(skeleton.joints(), expected_locals(skeleton, tracks, time));
-    for (std::size_t i = 0; i < 27 * got.size(); ++i) {
-      const auto digit = [&](std::size_t place) { return static_cast<double>(i / place % 3) - 1; };
-      const Vec3d way{digit(1), digit(3), digit(9)};
-      const Vec3d point = way == Vec3d{} ? way : normalize(way) * reach;
-      worst = worse(worst, length(transform_point(point, got[i / 27]) -
-                                  transform_point(point, wanted[i / 27])));
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      worst = worse(worst, length(transform_point(points[i], got[i / 27]) -
+                                  transform_point(points[i], wanted[i / 27])));
     }
   }
   return worst;
+}
+
+std::vector<float> evenly(int count, double per_second, double from = 0) {
+  std::vector<float> times(count);
+  for (int i = 0; i < count; ++i) times[i] = static_cast<float>(from + i / per_second);
+  return times;
+}
+
+/// At 30 frames a second.
+double worst_error(const Skeleton& skeleton, std::span<const Track> tracks, const Clip& clip,
+                   int frames, double reach) {
+  return worst_error_at(skeleton, tracks, clip, evenly(frames, 30), reach);
 }
 
 TEST_P(Packing, HoldsItsBoundOnRandomRigsUnderEveryRule) {
@@ -102,6 +121,38 @@ TEST_P(Packing, HoldsItsBoundOnRandomRigsUnderEveryRule) {
       }
     }
   }
+}
+
+TEST_P(Packing, HoldsBothBoundsOnRandomKeysOfEveryKind) {
+  Random random(33);
+  std::size_t added = 0;
+  for (const RuleChoice rule : rule_choices) {
+    const Skeleton skeleton =
+        built(Skeleton::build(random_joints(random, 4, rule, Scales::positive)));
+    std::vector<Track> tracks;
+    std::vector<float> times = evenly(150, 149.3);
+    for (std::uint32_t i = 0; i < 3 * skeleton.size(); ++i) {
+      if (random.index(2) == 0) continue;
+      tracks.push_back(random_track(random, i / 3, static_cast<Part>(i % 3),
+                                    static_cast<Interpolation>(random.index(3)), 3));
+      for (const float time : tracks.back().times)
+        times.insert(times.end(), {time, std::nextafter(time, -1.0F)});
+    }
+    const Clip exact = built(Clip::build(skeleton, tracks));
+    const std::vector<float> frames = evenly(12, 10, exact.start());
+    for (const double tolerance : {0.0, 0.03}) {
+      const Packed packed =
+          built(pack(exact, {.precision = 0.002, .reach = 0.3, .fps = 10, .tolerance = tolerance}));
+      const double error = worst_error_at(skeleton, tracks, packed.clip, times, 0.3);
+      EXPECT_LE(worst_error_at(skeleton, tracks, packed.clip, frames, 0.3), 0.002);
+      EXPECT_GE(packed.error_between_samples, error);
+      EXPECT_GT(packed.error, 0) << "it was not packed";
+      EXPECT_EQ(error <= 0.03, tolerance > 0);
+      EXPECT_EQ(packed.error_between_samples <= 0.03, tolerance > 0);
+      added += packed.added_samples;
+    }
+  }
+  EXPECT_GT(added, 0);
 }
 
 TEST(Packing, AClipThatWasPackedOnOneCpuHoldsItsBoundOnEveryOther) {
@@ -236,7 +287,84 @@ TEST(Packing, ReportsWhatTheSamplesMiss) {
                     {0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0}};
   const Packed packed = pack_tracks({spike}, {.fps = 10});
   EXPECT_LE(packed.error, 1e-4);
-  EXPECT_NEAR(packed.error_between_samples, 3, 1e-3);
+  EXPECT_GE(packed.error_between_samples, 3);
+  EXPECT_LE(packed.error_between_samples, 3.3);
+}
+
+/// A slow turn with keys at 30 a second, and between two of them a flick out and back.
+Track with_flick(int frames, float at) {
+  Track track = spin(frames, 30, 0.2);
+  std::vector<float> times = track.times;
+  const auto key = std::ranges::upper_bound(times, at) - times.begin();
+  times.insert(times.begin() + key, at);
+  track = with_keys_at(track, times);
+  std::ranges::copy(std::array{0.6F, 0.0F, 0.0F, 0.8F}, track.values.begin() + 4 * key);
+  return track;
+}
+
+TEST_P(Packing, AddsSamplesOnlyAroundAFlickEvenInTheLastFrame) {
+  for (const float at : {1.011F, 2.99F}) {
+    const std::vector<Track> tracks{with_flick(91, at)};
+    const Packed packed = pack_tracks(tracks, {.tolerance = 0.001});
+    std::vector<float> times = evenly(200, 2000, at - 0.05);
+    times.push_back(at);
+    const double error = worst_error_at(stick(), tracks, packed.clip, times, 0.03);
+    EXPECT_LE(error, packed.error_between_samples);
+    EXPECT_LE(packed.error_between_samples, 0.001);
+    EXPECT_EQ(packed.fps, 30);
+    EXPECT_GT(packed.added_samples, 0);
+    EXPECT_LT(packed.added_samples, 30);
+    EXPECT_GT(worst_error_at(stick(), tracks, pack_tracks(tracks).clip, times, 0.03), 0.03);
+  }
+}
+
+TEST(Packing, AddedSamplesSurviveAFileAndComeBackAsKeys) {
+  const std::vector<Track> tracks{with_flick(31, 0.51F)};
+  const Clip packed = pack_tracks(tracks, {.tolerance = 0.001}).clip;
+  const std::vector<std::byte> bytes =
+      built(write_rig({.skeleton = stick(), .clips = {&packed, 1}}));
+  const Rig rig = built(Rig::open(bytes));
+  const std::vector<float> times = evenly(100, 2000, 0.49);
+  EXPECT_LE(worst_error_at(stick(), tracks, rig.clips()[0], times, 0.03), 0.001);
+  EXPECT_LE(worst_error_at(stick(), detail::tracks_of(rig.clips()[0]), packed, times, 0.03), 3e-4);
+}
+
+TEST(Packing, ATrackThatNoSamplesCanFollowKeepsItsKeys) {
+  // From a quaternion to nearly its negative, a cubic track makes a whole turn in an instant.
+  Track whirl{0, Part::rotation, Interpolation::cubic, {0, 0.93F}};
+  for (const Quatd& key : {Quatd{0, 0, 0, 1}, Quatd{0, 0, 0.001, -1}}) {
+    for (const Quatd& value : {key * 0.0, key, key * 0.0}) append_value(whirl.values, value);
+  }
+  const std::vector<Track> tracks{whirl, keyed(1, Part::translation, 31, 30, [](double t) {
+                                    return Vec3d{1, t * t, 0};
+                                  })};
+  EXPECT_GE(pack_tracks(tracks, {.fps = 30}).error_between_samples, 2);
+  const Packed packed = pack_tracks(tracks, {.fps = 30, .tolerance = 0.01});
+  EXPECT_GT(packed.error, 0) << "the other track was not packed";
+  EXPECT_LE(worst_error_at(stick(), tracks, packed.clip, evenly(100, 5e4, 0.464), 0), 0.01);
+}
+
+TEST(Packing, AToleranceUnderThePrecisionHoldsToo) {
+  const std::vector<Track> tracks{spin(31, 30, 6)};
+  const Clip clip = pack_tracks(tracks, {.precision = 0.01, .tolerance = 0.0005}).clip;
+  EXPECT_LE(worst_error_at(stick(), tracks, clip, evenly(200, 199), 0.03), 0.0005);
+}
+
+TEST(Packing, FinerKeysOnOneTrackDoNotRaiseTheRate) {
+  const Skeleton skeleton = built(Skeleton::build(std::vector<Joint>(8)));
+  std::vector<Track> tracks(8, spin(31, 30));
+  for (std::uint32_t joint = 0; joint < tracks.size(); ++joint) tracks[joint].joint = joint;
+  tracks[0] = spin(121, 120);
+  EXPECT_EQ(built(pack(built(Clip::build(skeleton, tracks)), {.tolerance = 0.001})).fps, 30);
+}
+
+TEST(Packing, AnArmatureThatIsScaledBy100PacksAsWellAsAnyOther) {
+  const auto size_under = [](float scale) {
+    const Skeleton skeleton = built(Skeleton::build({{.rest = {.scale = detail::splat(scale)}}}));
+    return built(pack(built(Clip::build(skeleton, std::array{spin(301, 30)}))))
+        .clip.size_in_bytes();
+  };
+  EXPECT_EQ(size_under(100), size_under(1));
 }
 
 TEST(Packing, HoldsItsBoundAtTheVerticesOfASkin) {
@@ -282,6 +410,7 @@ TEST(Packing, RefusesBadOptionsAndTooManySamples) {
   const Clip clip = built(Clip::build(stick(), std::array{spin(31, 30)}));
   EXPECT_EQ(pack(clip, {.precision = 0}).error().place, "precision");
   EXPECT_EQ(pack(clip, {.reach = -1}).error().place, "reach");
+  EXPECT_EQ(pack(clip, {.tolerance = -1}).error().place, "tolerance");
   EXPECT_EQ(pack(clip, {.fps = NAN}).error().place, "fps");
   EXPECT_EQ(pack(clip, {.fps = 1e9}).error().kind, ErrorKind::limit);
 }

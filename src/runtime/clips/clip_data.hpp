@@ -12,6 +12,7 @@
 #include <bit>
 
 #include "access.hpp"
+#include "clips/added_samples.hpp"
 #include "clips/packed_format.hpp"
 #include "layout.hpp"
 #include "rigor/runtime/detail/unpack.hpp"
@@ -109,7 +110,8 @@ struct ClipHeader {
   SampleGrid grid;
   float start = 0;
   float end = 0;
-  std::uint32_t drives_everything = 0;  ///< If it is 0, sampling starts from the rest pose.
+  std::uint16_t drives_everything = 0;  ///< If it is 0, sampling starts from the rest pose.
+  std::uint16_t adds_samples = 0;       ///< 1 if it has the table `added`. Never in version 1.
   std::uint32_t word_count = 0;
 
   Table<float> values;
@@ -125,6 +127,14 @@ struct ClipHeader {
   Table<std::uint8_t> segment_bytes;
 
   Table<ExtrasHeader> extras;  ///< None or one. It comes before its tables, after all the others.
+
+  /// `PackedTables::added`, which fills the words between `segment_bytes` and `ranges`.
+  [[nodiscard]] Table<Word> added() const {
+    if (adds_samples == 0) return {};
+    const auto first =
+        static_cast<std::uint32_t>(segment_bytes.first_word + (segment_bytes.count + 3ULL) / 4);
+    return {first, ranges.first_word - first};
+  }
 };
 
 /// A kernel loads whole vectors, so it may read this far past the end of `values`, `times`,
@@ -190,6 +200,13 @@ inline std::array<SampleRow, 2> rows_from(const ClipData& clip, std::uint32_t sa
   return {row_in(*segment, row), row_in(segment[is_last ? 1 : 0], is_last ? 0 : row + 1)};
 }
 
+/// The samples that are added between `sample` and the one after it.
+inline SampleTree added_after(const ClipData& clip, std::uint32_t sample) {
+  if (clip.header.adds_samples == 0) return {};
+  const std::span<const Word> table = clip[clip.header.added()];
+  return table.subspan(table[sample], table[sample + 1] - table[sample]);
+}
+
 /// What lies behind `clip`, which must be one that plays on `skeleton`.
 inline const ClipData& data_for(const SkeletonData& skeleton, const Clip& clip) {
   const ClipData& data = Access::data(clip);
@@ -232,6 +249,9 @@ struct KeyTables {
 
 /// `sample`, for a caller that has checked the pose's size and flushes subnormals.
 void sample_clip(const ClipData& clip, float time, Pose& pose);
+
+/// The same for a clip that has no added samples yet, as it would be with these around `time`.
+void sample_clip(const ClipData& clip, float time, Pose& pose, SampleTree added);
 
 /// Starts to bring into the cache what sampling a packed clip at `time` will read.
 void prefetch_clip(const ClipData& clip, float time);

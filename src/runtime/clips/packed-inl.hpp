@@ -114,8 +114,9 @@ class ChannelWindow {
  public:
   static constexpr std::size_t size = 512;
 
-  HWY_INLINE ChannelWindow(const ClipData& clip, std::uint32_t sample)
-      : ranges_(clip[clip.header.ranges]), rows_(rows_from(clip, sample)) {}
+  /// `added` corrects both samples alike, by what it adds at the share `t` of the way between them.
+  HWY_INLINE ChannelWindow(const ClipData& clip, std::uint32_t sample, SampleTree added, float t)
+      : ranges_(clip[clip.header.ranges]), rows_(rows_from(clip, sample)), added_(added), t_(t) {}
 
   /// The next `count` channels of the first sample. Those of the second are `to_next` floats on.
   HWY_INLINE const float* take(std::size_t count) {
@@ -139,6 +140,12 @@ class ChannelWindow {
     } else {
       decode<false>();
     }
+    for_each_correction(added_, t_, [&](std::size_t channel, float amount) {
+      const std::size_t i = channel - first_;
+      if (HWY_UNLIKELY(i >= end_ - first_)) return;
+      values_[i] += amount;
+      values_[i + to_next] += amount;
+    });
   }
 
   template <bool InOneSegment>
@@ -162,6 +169,8 @@ class ChannelWindow {
   alignas(64) float values_[2 * to_next];
   std::span<const ChannelRange> ranges_;
   std::array<SampleRow, 2> rows_;
+  SampleTree added_;
+  float t_;
   std::array<std::size_t, 2> quad_bytes_{};  ///< Where the quad of channel `end_` starts in each.
   std::size_t first_ = 0;  ///< The channels from here up to `end_` are in `values_`.
   std::size_t end_ = 0;
@@ -191,15 +200,14 @@ HWY_INLINE V4 put_in_order(const V4& q, std::uint32_t dropped) {
           hn::IfThenElse(x, q.x, hn::IfThenElse(y, q.y, hn::IfThenElse(z, q.z, q.w)))};
 }
 
-HWY_INLINE void sample_packed_groups(const ClipData& clip, float time, Block<VQVf>* pose) {
+HWY_INLINE void sample_packed_groups(const ClipData& clip, float time, SampleTree added,
+                                     Block<VQVf>* pose) {
   const ClipHeader& header = clip.header;
   const std::uint32_t sample = header.grid.sample_before(time);
-  // Measuring from the samples' rounded times gives exactly a sample at each of those.
-  const float sample_time = header.grid.time_of(sample);
-  const float share = (time - sample_time) / (header.grid.time_of(sample + 1) - sample_time);
-  const V t = all(std::min(share > 0 ? share : 0, 1.0F));
+  const float share = header.grid.share_after(sample, time);
+  const V t = all(share);
 
-  ChannelWindow window(clip, sample);
+  ChannelWindow window(clip, sample, added.empty() ? added_after(clip, sample) : added, share);
   for (const PackedGroup& group : clip[header.packed]) {
     const std::size_t members = hwy::PopCount(group.joints);
     const float* const before = window.take(group.components * members);

@@ -46,6 +46,14 @@ struct SampleGrid {
     const double position = (double{time} - start) * fps;
     return static_cast<std::uint32_t>(std::min(position > 0 ? position : 0, samples - 2.0));
   }
+
+  /// How far `time` is from `sample` to the next, from 0 to 1. Measuring from the samples' rounded
+  /// times gives exactly a sample at each of those.
+  [[nodiscard]] float share_after(std::uint32_t sample, float time) const {
+    const float from = time_of(sample);
+    const float share = (time - from) / (time_of(sample + 1) - from);
+    return std::min(share > 0 ? share : 0, 1.0F);
+  }
 };
 
 /// The packed tracks of one part in one block of 16 joints. Their channels lie as
@@ -101,6 +109,9 @@ struct PackedTables {
   std::vector<ChannelRange> ranges;
   std::vector<Segment> segments;
   std::vector<std::uint8_t> segment_bytes;
+  /// Empty, or for each sample the word at which the tree of the interval after it starts, and then
+  /// those trees; see added_samples.hpp. The last sample has the end of the table.
+  std::vector<std::uint32_t> added;
 };
 
 }  // namespace rigor::detail

@@ -13,14 +13,14 @@ HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 namespace {
 
-HWY_FLATTEN void sample_groups(const ClipData& clip, float time, Pose& pose) {
+HWY_FLATTEN void sample_groups(const ClipData& clip, float time, Pose& pose, SampleTree added) {
   if (clip.header.drives_everything == 0) {
     const Pose& rest = Access::data(clip.skeleton).rest;
     for (std::size_t joint = 0, end = pose.size(); joint < end; joint += lanes)
       store_joints(load_joints(rest, joint), pose, joint);
   }
   sample_exact_groups(clip, time, Access::blocks(pose));
-  if (clip.header.packed.count > 0) sample_packed_groups(clip, time, Access::blocks(pose));
+  if (clip.header.packed.count > 0) sample_packed_groups(clip, time, added, Access::blocks(pose));
 }
 
 }  // namespace
@@ -34,7 +34,11 @@ namespace rigor::detail {
 HWY_EXPORT(sample_groups);
 
 void sample_clip(const ClipData& clip, float time, Pose& pose) {
-  HWY_DYNAMIC_DISPATCH(sample_groups)(clip, time, pose);
+  sample_clip(clip, time, pose, {});
+}
+
+void sample_clip(const ClipData& clip, float time, Pose& pose, SampleTree added) {
+  HWY_DYNAMIC_DISPATCH(sample_groups)(clip, time, pose, added);
 }
 
 void prefetch_clip(const ClipData& clip, float time) {
@@ -48,9 +52,12 @@ void prefetch_clip(const ClipData& clip, float time) {
   const std::size_t small_tables = clip.pose_words() - header.ranges.first_word;
   prefetch_bytes(clip.words + header.ranges.first_word, small_tables * sizeof(std::uint32_t));
   prefetch_bytes(clip.words, header.key_index.first_word * sizeof(std::uint32_t));
-  const auto [before, after] = rows_from(clip, header.grid.sample_before(time));
+  const std::uint32_t sample = header.grid.sample_before(time);
+  const auto [before, after] = rows_from(clip, sample);
   prefetch_bytes(before.ends, segment_header_bytes(header.ranges.count));
   prefetch_bytes(before.codes, 2 * static_cast<std::size_t>(after.codes - before.codes));
+  const SampleTree added = added_after(clip, sample);
+  prefetch_bytes(added.data(), added.size_bytes());
 }
 
 }  // namespace rigor::detail

@@ -46,6 +46,31 @@ void append_staggered(const ClipData& clip, const StaggeredGroup& staggered,
   }
 }
 
+/// The times of all the samples of the packed groups. Beside an added sample a rotation does not
+/// keep to the shortest arc, so there each step is halved.
+std::vector<float> times_of_samples(const ClipData& clip) {
+  const SampleGrid& grid = clip.header.grid;
+  if (clip.header.packed.count == 0) return {};
+  std::vector<float> times{grid.time_of(0)};
+  for (std::uint32_t sample = 0; sample + 1 < grid.samples; ++sample) {
+    const double from = times.back();
+    const float to = grid.time_of(sample + 1);
+    double last_share = 0;
+    const auto reach = [&](double share) {
+      for (const double step : {(last_share + share) / 2, share}) {
+        const auto time = static_cast<float>(std::lerp(from, double{to}, step));
+        if (time > times.back() && time < to) times.push_back(time);
+      }
+      last_share = share;
+    };
+    for_each_added_sample(added_after(clip, sample),
+                          [&](const AddedSample& /*added*/, double share) { reach(share); });
+    if (last_share > 0) reach(1);
+    times.push_back(to);
+  }
+  return times;
+}
+
 /// The packed tracks, with a linear key at each sample.
 std::vector<Track> unpacked_tracks(const ClipData& clip) {
   const ClipHeader& header = clip.header;
@@ -53,8 +78,7 @@ std::vector<Track> unpacked_tracks(const ClipData& clip) {
   for (const PackedGroup& group : clip[header.packed])
     append_members(group, Interpolation::linear, tracks);
   Pose pose(tracks.empty() ? 0 : clip.skeleton.size());
-  for (std::uint32_t sample = 0; sample < header.grid.samples && !tracks.empty(); ++sample) {
-    const float time = header.grid.time_of(sample);
+  for (const float time : times_of_samples(clip)) {
     sample_clip(clip, time, pose);
     for (Track& track : tracks) {
       const auto local = std::bit_cast<std::array<float, 10>>(pose.get(track.joint));
@@ -85,9 +109,10 @@ std::uint64_t unpacked_track_bytes(const Clip& clip) {
   const auto add = [&](std::uint64_t keys, Part part, Interpolation interpolation) {
     floats += keys * (1 + floats_per_key(part, interpolation));
   };
+  const std::size_t samples = times_of_samples(data).size();
   for (const PackedGroup& group : data[header.packed]) {
     const auto members = static_cast<std::uint64_t>(std::popcount(group.joints));
-    add(members * header.grid.samples, group.part, Interpolation::linear);
+    add(members * samples, group.part, Interpolation::linear);
   }
   for (const SharedGroup& group : data[header.shared]) {
     const std::uint64_t times = data[header.timelines][group.timeline].count;

@@ -17,9 +17,6 @@ namespace {
 constexpr double first_share = 0.8;
 constexpr double usual_share = 0.25;
 
-/// A round corrects this power of the excess, since a bit too many is never taken back.
-constexpr double damping = 0.6;
-
 /// How far each channel's error can move a point, weighted by how many limbs it spoils: a bit that
 /// is spent near the root buys room for all of them.
 std::vector<double> weighted_levers(const ChannelPlan& plan, const Skeleton& skeleton) {
@@ -87,8 +84,7 @@ class BitSearch {
     std::vector<Quantiser> quantisers = quantisers_for(samples, first_share);
     for (;;) {
       const std::vector<double> errors = joint_errors(quantisers, samples);
-      if (std::ranges::all_of(errors, [&](double error) { return error <= precision_; }))
-        return quantisers;
+      if (are_within(errors, precision_)) return quantisers;
       if (!add_bits(errors, quantisers)) return std::nullopt;
     }
   }
@@ -132,14 +128,15 @@ class BitSearch {
 
   /// Each joint's worst error in the segment.
   std::vector<double> joint_errors(std::span<const Quantiser> quantisers, SampleSpan samples) {
-    std::vector<double> errors(source_.joints);
+    std::vector<double> errors(source_.joints, precision_);
     got_.resize(errors.size());
     for (std::size_t i = 0; i < samples.count; ++i) {
       restore(quantisers, samples.first + i);
       meter_.to_world(locals_, got_);
       for (std::size_t joint = 0; joint < errors.size(); ++joint) {
-        const double error = meter_.bound(joint, got_[joint], wanted_[i * errors.size() + joint]);
-        if (!(error <= errors[joint])) errors[joint] = error;
+        const Affined& wanted = wanted_[i * errors.size() + joint];
+        errors[joint] = meter_.bound(joint, change_between(got_[joint], wanted),
+                                     meter_.radii(joint, wanted), errors[joint]);
       }
     }
     return errors;
@@ -147,38 +144,13 @@ class BitSearch {
 
   /// False if a joint that fails has no channel above it that could take another bit.
   bool add_bits(std::span<const double> errors, std::span<Quantiser> quantisers) const {
-    const auto cost = [&](std::size_t i) {
-      return quantisers[i].width() < most_code_bits ? quantisers[i].error() * levers_[i] : 0;
-    };
-    const std::span<const Joint> joints = meter_.skeleton().joints();
-    const std::span<const std::uint32_t> order = meter_.skeleton().depth_first();
-
-    // The highest cost of a channel on the way from the root to each joint.
-    std::vector<double> highest(errors.size());
-    for (std::size_t i = 0; i < quantisers.size(); ++i)
-      highest[plan_.channels[i].joint] = std::max(highest[plan_.channels[i].joint], cost(i));
-    for (const std::uint32_t joint : order) {
-      if (joints[joint].parent != no_parent)
-        highest[joint] = std::max(highest[joint], highest[joints[joint].parent]);
-    }
-
-    // The cost from which a channel gets a bit: the lowest that any joint below it asks for.
-    std::vector<double> too_high(errors.size(), std::numeric_limits<double>::infinity());
-    for (auto joint = order.rbegin(); joint != order.rend(); ++joint) {
-      if (!(errors[*joint] <= precision_)) {
-        if (highest[*joint] == 0 || !detail::is_finite(errors[*joint])) return false;
-        too_high[*joint] = std::min(
-            too_high[*joint], highest[*joint] * std::pow(precision_ / errors[*joint], damping));
-      }
-      const std::int32_t parent = joints[*joint].parent;
-      if (parent != no_parent) too_high[parent] = std::min(too_high[parent], too_high[*joint]);
-    }
-
-    for (std::size_t i = 0; i < quantisers.size(); ++i) {
-      if (cost(i) > 0 && cost(i) >= too_high[plan_.channels[i].joint])
-        quantisers[i].set_width(quantisers[i].width() + 1);
-    }
-    return true;
+    std::vector<double> costs(quantisers.size());
+    for (std::size_t i = 0; i < costs.size(); ++i)
+      costs[i] = quantisers[i].width() < most_code_bits ? quantisers[i].error() * levers_[i] : 0;
+    const std::vector<std::size_t> chosen =
+        channels_to_improve(plan_, meter_.skeleton(), costs, errors, precision_);
+    for (const std::size_t i : chosen) quantisers[i].set_width(quantisers[i].width() + 1);
+    return !chosen.empty();
   }
 
   const ChannelPlan& plan_;

@@ -12,12 +12,16 @@ namespace {
 /// A dropped component is found by a square root, which magnifies errors as it nears zero.
 constexpr double least_dropped = 0.35;
 
+/// A round of improvements takes on this power of the excess, so that it seldom does too much.
+constexpr double damping = 0.6;
+
 /// The samples of one track, and what an error in each of its components does.
 struct SampledTrack {
   const Track* track;
   std::vector<std::vector<float>> components;
   std::array<double, 4> levers;
   std::uint8_t dropped = PackedRotation::none;
+  bool is_uniform_scale = false;
 };
 
 /// `v` with 0 as the fourth number of a vector, so that one piece of code serves every part.
@@ -158,6 +162,7 @@ void keep_uniform(SampledTrack& sampled) {
   }
   sampled.components[1] = sampled.components[2] = sampled.components[0];
   sampled.levers.fill(sampled.levers[0]);
+  sampled.is_uniform_scale = true;
 }
 
 /// Covers `values` in 254 steps, which leaves one for a segment to round outwards.
@@ -188,7 +193,7 @@ void add_group(std::span<SampledTrack> members, ChannelPlan& plan) {
       const std::size_t component = i == member.dropped ? 3 : first_component(part) + i;
       plan.channels.push_back({member.track->joint, static_cast<std::uint8_t>(component),
                                range_of(member.components[i]), member.levers[i],
-                               std::move(member.components[i])});
+                               std::move(member.components[i]), member.is_uniform_scale});
     }
   }
   plan.groups.push_back(group);
@@ -203,16 +208,17 @@ Track constant_track(const Track& track, const Quatd& value) {
 
 }  // namespace
 
-ChannelPlan plan_channels(std::span<const Track> tracks, const SampledPoses& source,
-                          const ErrorMeter& meter, double precision, double negligible,
-                          double fps) {
+ChannelPlan plan_channels(std::span<const Track> tracks, const TrackSet& kept,
+                          const SampledPoses& source, const ErrorMeter& meter, double precision,
+                          double negligible, double fps) {
   ChannelPlan plan;
   std::map<std::tuple<std::size_t, Part, std::size_t>, std::vector<SampledTrack>> groups;
   for (const Track& track : tracks) {
     SampledTrack sampled = sample_track(track, source, meter.levers(track.joint));
     const Quatd rest = part_of(meter.skeleton().joints()[track.joint].rest, track.part);
     const Quatd first = value_at(sampled, 0);
-    const bool may_change = !reaches_zero_scale(sampled);
+    const bool may_change =
+        !kept.contains({track.joint, track.part}) && !reaches_zero_scale(sampled);
     if (may_change && stays_near(sampled, rest, negligible)) {
       plan.exact.push_back(constant_track(track, rest));
     } else if (may_change && stays_near(sampled, first, negligible)) {
@@ -232,6 +238,40 @@ ChannelPlan plan_channels(std::span<const Track> tracks, const SampledPoses& sou
     add_group(members, plan);
   }
   return plan;
+}
+
+std::vector<std::size_t> channels_to_improve(const ChannelPlan& plan, const Skeleton& skeleton,
+                                             std::span<const double> costs,
+                                             std::span<const double> errors, double allowed) {
+  const std::span<const Joint> joints = skeleton.joints();
+  const std::span<const std::uint32_t> order = skeleton.depth_first();
+
+  // The highest cost of a channel on the way from the root to each joint.
+  std::vector<double> highest(errors.size());
+  for (std::size_t i = 0; i < costs.size(); ++i)
+    highest[plan.channels[i].joint] = std::max(highest[plan.channels[i].joint], costs[i]);
+  for (const std::uint32_t joint : order) {
+    if (joints[joint].parent != no_parent)
+      highest[joint] = std::max(highest[joint], highest[joints[joint].parent]);
+  }
+
+  // The cost from which a channel is chosen: the lowest that any joint below it asks for.
+  std::vector<double> too_high(errors.size(), std::numeric_limits<double>::infinity());
+  for (auto joint = order.rbegin(); joint != order.rend(); ++joint) {
+    if (!(errors[*joint] <= allowed)) {
+      if (highest[*joint] == 0 || !is_finite(errors[*joint])) return {};
+      too_high[*joint] =
+          std::min(too_high[*joint], highest[*joint] * std::pow(allowed / errors[*joint], damping));
+    }
+    const std::int32_t parent = joints[*joint].parent;
+    if (parent != no_parent) too_high[parent] = std::min(too_high[parent], too_high[*joint]);
+  }
+
+  std::vector<std::size_t> chosen;
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    if (costs[i] > 0 && costs[i] >= too_high[plan.channels[i].joint]) chosen.push_back(i);
+  }
+  return chosen;
 }
 
 }  // namespace rigor::detail

@@ -1,10 +1,15 @@
 /// Decides how each track is stored: not at all, as one key, as it is, or as quantised channels.
 #pragma once
 
+#include <set>
+
 #include "clips/clip_data.hpp"
 #include "packing/error_meter.hpp"
 
 namespace rigor::detail {
+
+/// Tracks, by their joints and parts.
+using TrackSet = std::set<std::pair<std::uint32_t, Part>>;
 
 /// One component of a packed track.
 struct PackedChannel {
@@ -13,6 +18,7 @@ struct PackedChannel {
   ChannelRange range;
   double lever;  ///< About how far a point moves for each unit of error in this channel.
   std::vector<float> values;  ///< One for each sample.
+  bool is_uniform_scale;      ///< The joint's three channels of scale must stay equal.
 };
 
 /// A packed rotation, whose channels are not all that it takes to restore it.
@@ -31,9 +37,18 @@ struct ChannelPlan {
 };
 
 /// `source` has the tracks' samples. A track counts as constant if that moves no point by more than
-/// `negligible`, and is kept as it is if a float's rounding alone could.
-[[nodiscard]] ChannelPlan plan_channels(std::span<const Track> tracks, const SampledPoses& source,
-                                        const ErrorMeter& meter, double precision,
-                                        double negligible, double fps);
+/// `negligible`. It is kept as it is if a float's rounding alone could, or if it is among `kept`.
+[[nodiscard]] ChannelPlan plan_channels(std::span<const Track> tracks, const TrackSet& kept,
+                                        const SampledPoses& source, const ErrorMeter& meter,
+                                        double precision, double negligible, double fps);
+
+/// The costliest channels above each joint whose error is over `allowed`: the further over, the
+/// more of them. A cost is about how far a channel moves a point, or 0 if it cannot be improved.
+/// Empty if such a joint has none that can.
+[[nodiscard]] std::vector<std::size_t> channels_to_improve(const ChannelPlan& plan,
+                                                           const Skeleton& skeleton,
+                                                           std::span<const double> costs,
+                                                           std::span<const double> errors,
+                                                           double allowed);
 
 }  // namespace rigor::detail

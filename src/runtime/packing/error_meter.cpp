@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "skeleton/skeleton_data.hpp"
+
 namespace rigor::detail {
 namespace {
 
@@ -13,18 +15,29 @@ Vec3d larger(const Vec3d& a, const Vec3d& b) {
   return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
 }
 
-Affined difference(const Affined& a, const Affined& b) {
-  return {a.x - b.x, a.y - b.y, a.z - b.z, a.origin - b.origin};
+/// The square of the most that `m` lengthens any vector, which is the largest eigenvalue of `m mᵀ`.
+/// It is the lesser of two bounds on that: one is exact for what a small turn adds to a matrix,
+/// which has a determinant of 0, and one for what a uniform scale adds.
+double greatest_square_stretch(const Mat3d& m) {
+  const Mat3d gram = mul(m, transpose(m));
+  const double sum = gram.x.x + gram.y.y + gram.z.z;
+  if (sum == 0) return 0;
+  const double squares = dot(gram.x, gram.x) + dot(gram.y, gram.y) + dot(gram.z, gram.z);
+  const double product = determinant(m) * determinant(m);
+  return min(sum / 2 + std::sqrt(max(squares / 2 - sum * sum / 4 + 2 * product / sum, 0.0)),
+             sum / 3 + std::sqrt(max(2 * (squares / 3 - sum * sum / 9), 0.0)));
 }
 
-/// The most that `m` lengthens any vector, or up to 15% more. The squared singular values are the
-/// eigenvalues of `m mᵀ`, and a high power of them is dominated by the largest.
-double greatest_stretch(const Mat3d& m) {
-  const Mat3d gram = mul(m, transpose(m));
-  const Mat3d square = mul(gram, gram);
-  const double eighth_powers =
-      dot(square.x, square.x) + dot(square.y, square.y) + dot(square.z, square.z);
-  return std::sqrt(std::sqrt(std::sqrt(eighth_powers)));
+/// The furthest that `change` moves a point of the ellipsoid with these radii, or a little more.
+double furthest_within(const Vec3d& radii, const Affined& change) {
+  const Mat3d m = scale_rows(radii, axes(change));
+  const Vec3d& move = change.origin;
+  const Vec3d along{dot(m.x, move), dot(m.y, move), dot(m.z, move)};
+  return std::sqrt(dot(move, move) + 2 * std::sqrt(dot(along, along)) + greatest_square_stretch(m));
+}
+
+Vec3d axis_sizes(const Affined& m) {
+  return {std::sqrt(dot(m.x, m.x)), std::sqrt(dot(m.y, m.y)), std::sqrt(dot(m.z, m.z))};
 }
 
 }  // namespace
@@ -46,11 +59,17 @@ ErrorMeter::ErrorMeter(const Skeleton& skeleton, const PackOptions& options,
       meshes_(options.meshes),
       boxes_(skeleton.size()),
       levers_(skeleton.size()),
-      longest_axes_(skeleton.size()),
+      rest_sizes_(skeleton.size()),
+      least_sizes_(skeleton.size()),
+      is_classic_(Access::data(skeleton).all_classic && Access::data(skeleton).shears.empty()),
       states_(skeleton.size()),
       got_(skeleton.size()),
       wanted_(skeleton.size()) {
   for (const SkinnedVertices& mesh : meshes_) add_to_boxes(mesh);
+  std::vector<VQVf> rest(skeleton.size());
+  Access::data(skeleton).rest.get_all(rest);
+  to_world(rest, wanted_);
+  std::ranges::transform(wanted_, rest_sizes_.begin(), axis_sizes);
   find_levers(source);
 }
 
@@ -67,31 +86,40 @@ void ErrorMeter::add_to_boxes(const SkinnedVertices& mesh) {
       box = {-larger(-box.low, -local), larger(box.high, local)};
     }
   }
+  for (const std::uint32_t joint : mesh.skin->joints())
+    boxes_[joint].radius = boxes_[joint].furthest({});
 }
 
 void ErrorMeter::find_levers(const SampledPoses& source) {
   const std::span<const Joint> joints = skeleton_.joints();
   const std::span<const std::uint32_t> order = skeleton_.depth_first();
+  std::vector<Vec3d> longest_axes(joints.size());
+  for (std::size_t sample = 0; sample < source.size(); ++sample) {
+    to_world(source[sample], wanted_);
+    for (std::size_t joint = 0; joint < joints.size(); ++joint)
+      longest_axes[joint] = larger(longest_axes[joint], axis_sizes(wanted_[joint]));
+  }
+  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+    const std::int32_t parent = joints[joint].parent;
+    levers_[joint].translation = parent == no_parent ? splat(1.0) : longest_axes[parent];
+    least_sizes_[joint] = collapsed_share * max_abs(longest_axes[joint]);
+  }
+
   std::vector<double> lengths(joints.size());
   for (std::size_t sample = 0; sample < source.size(); ++sample) {
     to_world(source[sample], wanted_);
     std::fill(lengths.begin(), lengths.end(), 0.0);
     for (auto joint = order.rbegin(); joint != order.rend(); ++joint) {
       const Affined& world = wanted_[*joint];
-      const Vec3d sizes = row_lengths(axes(world));
-      longest_axes_[*joint] = larger(longest_axes_[*joint], sizes);
-      const double furthest = std::max({lengths[*joint], reach_ * max(max_abs(sizes), 1.0),
-                                        boxes_[*joint].furthest(to_affine(axes(world)))});
+      const double furthest =
+          std::max({lengths[*joint], reach_, max_abs(radii(*joint, world) * axis_sizes(world)),
+                    boxes_[*joint].furthest(to_affine(axes(world)))});
       levers_[*joint].length = max(levers_[*joint].length, furthest);
       const std::int32_t parent = joints[*joint].parent;
       if (parent == no_parent) continue;
       lengths[parent] =
           max(lengths[parent], furthest + length(world.origin - wanted_[parent].origin));
     }
-  }
-  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
-    const std::int32_t parent = joints[joint].parent;
-    levers_[joint].translation = parent == no_parent ? splat(1.0) : longest_axes_[parent];
   }
 }
 
@@ -100,6 +128,11 @@ void ErrorMeter::to_world(std::span<const VQVf> locals, std::span<Affined> world
   const std::span<const Joint> joints = skeleton_.joints();
   for (const std::uint32_t index : skeleton_.depth_first()) {
     const Joint& joint = joints[index];
+    if (is_classic_) {
+      const Affined local = to_affine(cast<double>(locals[index]));
+      world[index] = joint.parent == no_parent ? local : mul(local, world[joint.parent]);
+      continue;
+    }
     states_[index] =
         world_from_local(cast<double>(locals[index]),
                          joint.parent == no_parent ? above_a_root : states_[joint.parent],
@@ -108,29 +141,35 @@ void ErrorMeter::to_world(std::span<const VQVf> locals, std::span<Affined> world
   }
 }
 
-double ErrorMeter::within_reach(std::size_t joint, const Affined& got,
-                                const Affined& wanted) const {
-  // In the joint's own space the points fill an ellipsoid, which is longer on an axis that is
-  // short.
-  Vec3d radii = row_lengths(axes(wanted));
+Vec3d ErrorMeter::radii(std::size_t joint, const Affined& wanted) const {
+  Vec3d radii = axis_sizes(wanted);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double size = max(radii[axis], collapsed_share * max_abs(longest_axes_[joint]));
-    radii[axis] = size > 0 && size < 1 ? reach_ / size : reach_;
+    const double size = max(min(radii[axis], rest_sizes_[joint][axis]), least_sizes_[joint]);
+    radii[axis] = size > 0 ? reach_ / size : reach_;
   }
-  const Affined change = difference(got, wanted);
-  return length(change.origin) + greatest_stretch(scale_rows(radii, axes(change)));
+  return radii;
 }
 
-double ErrorMeter::bound(std::size_t joint, const Affined& got, const Affined& wanted) const {
-  return max(within_reach(joint, got, wanted), boxes_[joint].furthest(difference(got, wanted)));
+double ErrorMeter::bound(std::size_t joint, const Affined& change, const Vec3d& radii,
+                         double floor) const {
+  const double move = std::sqrt(dot(change.origin, change.origin));
+  const double stretch =
+      std::sqrt(dot(change.x, change.x) + dot(change.y, change.y) + dot(change.z, change.z));
+  if (!is_finite(move + stretch)) return std::numeric_limits<double>::infinity();
+  if (move + stretch * max_abs(radii) > floor) floor = max(floor, furthest_within(radii, change));
+  if (move + stretch * boxes_[joint].radius > floor)
+    floor = max(floor, boxes_[joint].furthest(change));
+  return floor;
 }
 
 double ErrorMeter::distance(std::span<const VQVf> got, std::span<const VQVf> wanted) {
   to_world(got, got_);
   to_world(wanted, wanted_);
   double furthest = 0;
-  for (std::size_t joint = 0; joint < got_.size(); ++joint)
-    furthest = max(furthest, within_reach(joint, got_[joint], wanted_[joint]));
+  for (std::size_t joint = 0; joint < got_.size(); ++joint) {
+    const Affined change = change_between(got_[joint], wanted_[joint]);
+    furthest = max(furthest, furthest_within(radii(joint, wanted_[joint]), change));
+  }
 
   // Skinning is linear in the palette, so the difference of two palettes gives each vertex's move.
   for (const auto& [skin, vertices] : meshes_) {
@@ -138,7 +177,7 @@ double ErrorMeter::distance(std::span<const VQVf> got, std::span<const VQVf> wan
     for (const std::uint32_t joint : skin->joints()) {
       const Affined inverse_bind = cast<double>(skin->inverse_bind(palette_.size()));
       palette_.push_back(
-          to_float3x4(cast<float>(mul(inverse_bind, difference(got_[joint], wanted_[joint])))));
+          to_float3x4(cast<float>(mul(inverse_bind, change_between(got_[joint], wanted_[joint])))));
     }
     moves_.resize(vertices.positions.size());
     deform(vertices, palette_, moves_);

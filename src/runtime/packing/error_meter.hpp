@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "rigor/runtime/pack.hpp"
 
 namespace rigor::detail {
@@ -14,6 +17,19 @@ struct SampledPoses {
     return std::span(locals).subspan(sample * joints, joints);
   }
 };
+
+[[nodiscard]] inline float float_before(float time) {
+  return std::nextafter(time, std::numeric_limits<float>::lowest());
+}
+
+/// It takes a point to how far `got` puts it from where `wanted` does.
+[[nodiscard]] inline Affined change_between(const Affined& got, const Affined& wanted) {
+  return {got.x - wanted.x, got.y - wanted.y, got.z - wanted.z, got.origin - wanted.origin};
+}
+
+[[nodiscard]] inline bool are_within(std::span<const double> errors, double allowed) {
+  return std::ranges::all_of(errors, [&](double error) { return error <= allowed; });
+}
 
 /// How far an error in a joint's local transform can move a point, for each unit of it.
 struct Levers {
@@ -34,9 +50,15 @@ class ErrorMeter {
 
   void to_world(std::span<const VQVf> locals, std::span<Affined> world);
 
-  /// No point that counts is moved further than this by the one joint. It takes a box for the
-  /// joint's vertices, so it costs the same however many there are.
-  [[nodiscard]] double bound(std::size_t joint, const Affined& got, const Affined& wanted) const;
+  /// In a joint's own space the points within reach fill an ellipsoid, which has these radii when
+  /// the joint's world matrix is `wanted`.
+  [[nodiscard]] Vec3d radii(std::size_t joint, const Affined& wanted) const;
+
+  /// No point that counts is moved further than this by a change to the one joint's world matrix.
+  /// It takes a box for the joint's vertices, so it costs the same however many there are. It is at
+  /// least `floor`, which saves most of the work where the change is well under that.
+  [[nodiscard]] double bound(std::size_t joint, const Affined& change, const Vec3d& radii,
+                             double floor) const;
 
   /// The furthest that a point is from its place, with each vertex skinned.
   [[nodiscard]] double distance(std::span<const VQVf> got, std::span<const VQVf> wanted);
@@ -46,6 +68,7 @@ class ErrorMeter {
   struct Box {
     Vec3d low = splat(std::numeric_limits<double>::max());
     Vec3d high = -low;
+    double radius = 0;  ///< Of a ball around the joint that holds the box.
 
     [[nodiscard]] bool is_empty() const { return low.x > high.x; }
     /// The longest that any corner becomes under `transform`.
@@ -54,15 +77,15 @@ class ErrorMeter {
 
   void add_to_boxes(const SkinnedVertices& mesh);
   void find_levers(const SampledPoses& source);
-  [[nodiscard]] double within_reach(std::size_t joint, const Affined& got,
-                                    const Affined& wanted) const;
 
   Skeleton skeleton_;
   double reach_;
   std::span<const SkinnedVertices> meshes_;
   std::vector<Box> boxes_;
   std::vector<Levers> levers_;
-  std::vector<Vec3d> longest_axes_;  ///< Of each joint's world matrix, over the clip.
+  std::vector<Vec3d> rest_sizes_;    ///< The lengths of each joint's axes in the world, at rest.
+  std::vector<double> least_sizes_;  ///< An axis that is shorter than this has collapsed.
+  bool is_classic_;                  ///< No joint has another rule, or a shear of its own.
 
   // Scratch.
   std::vector<WorldStated> states_;

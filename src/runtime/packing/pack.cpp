@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "packing/add_samples.hpp"
 #include "packing/bit_search.hpp"
 #include "packing/sample_rate.hpp"
 #include "skinning/skin_data.hpp"
@@ -14,7 +14,7 @@ namespace {
 using detail::SampledPoses;
 using detail::SampleGrid;
 
-/// The search stops this far inside the precision, because the last bits of a decoded float differ
+/// The search stops this far inside each bound, because the last bits of a decoded float differ
 /// from one CPU to another.
 constexpr double searched_share = 0.98;
 
@@ -22,11 +22,16 @@ constexpr double searched_share = 0.98;
 /// add up to too much, the next is tried.
 constexpr std::array negligible_shares{0.06, 0.01};
 
+/// Each try keeps the own keys of the tracks that the one before could not follow.
+constexpr int most_tries = 5;
+
 std::optional<Error> options_fault(const PackOptions& options, const Skeleton& skeleton) {
   if (!detail::is_finite(options.precision) || options.precision <= 0)
     return error_at("precision", "must be a finite length above 0");
   if (!detail::is_finite(options.reach) || options.reach < 0)
     return error_at("reach", "must be a finite length, and not negative");
+  if (!detail::is_finite(options.tolerance) || options.tolerance < 0)
+    return error_at("tolerance", "must be a finite length, or 0 for no bound between samples");
   if (!detail::is_finite(options.fps) || options.fps < 0 || (options.fps > 0 && options.fps < 1e-3))
     return error_at("fps", "must be finite and at least 0.001, or 0 for the clip's own rate");
   for (const auto& [skin, vertices] : options.meshes) {
@@ -64,28 +69,6 @@ std::vector<float> sample_times(const SampleGrid& grid) {
   return times;
 }
 
-/// Halfway between each two samples, and at the keys that are not samples: one in each eighth of an
-/// interval, so that a dense source takes no longer than a few passes.
-std::vector<float> times_between(std::span<const float> samples, std::span<const Track> tracks,
-                                 double rate) {
-  constexpr std::size_t slots = 8;
-  std::vector<std::optional<float>> chosen(samples.size() * slots);
-  for (std::size_t i = 0; i + 1 < samples.size(); ++i)
-    chosen[i * slots + slots / 2] = std::midpoint(samples[i], samples[i + 1]);
-  for (const Track& track : tracks) {
-    for (std::size_t key = 0; key < track.times.size() && track.times.size() > 1; ++key) {
-      const double position = (double{track.times[key]} - samples[0]) * rate;
-      if (std::abs(position - std::round(position)) < 0.01) continue;
-      chosen[static_cast<std::size_t>(std::llround(position * slots))] = track.times[key];
-    }
-  }
-  std::vector<float> times;
-  for (const std::optional<float>& time : chosen) {
-    if (time) times.push_back(*time);
-  }
-  return times;
-}
-
 SampledPoses sample_at(const Clip& clip, std::span<const float> times, std::size_t joints) {
   SampledPoses poses{joints, std::vector<VQVf>(times.size() * joints)};
   Pose pose(joints);
@@ -109,40 +92,89 @@ double worst_distance(const Clip& packed, const Clip& source, std::span<const fl
   return worst;
 }
 
+class Packer {
+ public:
+  Packer(const Clip& clip, std::span<const Track> tracks, const SampleGrid& grid,
+         const PackOptions& options)
+      : clip_(clip),
+        skeleton_(detail::Access::data(clip).skeleton),
+        tracks_(tracks),
+        grid_(grid),
+        times_(sample_times(grid)),
+        source_(sample_at(clip, times_, skeleton_.size())),
+        meter_(skeleton_, options, source_),
+        tolerance_(options.tolerance > 0 ? options.tolerance
+                                         : std::numeric_limits<double>::infinity()),
+        // The samples leave at least half of the tolerance to the times between them.
+        precision_(std::min(options.precision, tolerance_ / 2)) {}
+
+  Result<Packed> run() {
+    auto share = negligible_shares.begin();
+    for (int tries = 0; tries < most_tries && share != negligible_shares.end(); ++tries) {
+      const std::size_t kept_before = kept_.size();
+      if (std::optional<Result<Packed>> packed = attempt(*share * precision_)) return *packed;
+      if (kept_.size() == kept_before) ++share;
+    }
+    return Packed{.clip = clip_, .fps = grid_.fps};  // No number of bits holds the bounds.
+  }
+
+ private:
+  /// Empty if a bound does not hold.
+  std::optional<Result<Packed>> attempt(double negligible) {
+    const detail::ChannelPlan plan =
+        detail::plan_channels(tracks_, kept_, source_, meter_, precision_, negligible, grid_.fps);
+    std::optional<detail::PackedTables> tables =
+        detail::quantise_channels(plan, grid_, source_, meter_, searched_share * precision_);
+    if (!tables) return std::nullopt;
+    const detail::KeyTables keys = detail::group_keys(skeleton_, plan.exact, clip_.start());
+    const auto assemble = [&] {
+      return detail::assemble_clip(skeleton_, clip_.start(), clip_.end(), keys, *tables);
+    };
+    Result<Clip> packed = assemble();
+    if (!packed) return packed.error();
+    const double error = worst_distance(*packed, clip_, times_, meter_);
+    if (!(error <= precision_)) return std::nullopt;
+
+    detail::IntervalMeter intervals(*packed, clip_, tracks_, meter_);
+    detail::AddedSamples added =
+        detail::add_samples(plan, grid_, intervals, meter_, searched_share * tolerance_, error);
+    kept_.insert(added.too_sharp.begin(), added.too_sharp.end());
+    if (!added.too_sharp.empty() ||
+        (grid_.samples + added.count) * skeleton_.size() > detail::most_joint_samples)
+      return std::nullopt;
+    tables->added = std::move(added.table);
+    if (added.count > 0) packed = assemble();
+    if (packed) packed = detail::with_extras_of(clip_, *packed);
+    if (!packed) return packed.error();
+    return Packed{*packed, error, std::min(added.error / searched_share, tolerance_), grid_.fps,
+                  added.count};
+  }
+
+  const Clip& clip_;
+  const Skeleton& skeleton_;
+  std::span<const Track> tracks_;
+  SampleGrid grid_;
+  std::vector<float> times_;
+  SampledPoses source_;
+  detail::ErrorMeter meter_;
+  double tolerance_;
+  double precision_;
+  detail::TrackSet kept_;
+};
+
 }  // namespace
 
 Result<Packed> pack(const Clip& clip, const PackOptions& options) {
   const Skeleton& skeleton = detail::Access::data(clip).skeleton;
   if (std::optional<Error> fault = options_fault(options, skeleton)) return *std::move(fault);
   const std::vector<Track> tracks = detail::tracks_of(clip);
-  const double rate =
-      options.fps > 0 ? options.fps : detail::own_sample_rate(tracks, clip.start(), clip.end());
-  const Packed unchanged{.clip = clip, .fps = rate};
-  if (tracks.empty()) return unchanged;
-
+  const double rate = options.fps > 0 ? options.fps
+                                      : detail::own_sample_rate(tracks, clip.start(), clip.end(),
+                                                                options.tolerance > 0);
+  if (tracks.empty()) return Packed{.clip = clip, .fps = rate};
   const Result<SampleGrid> grid = grid_for(clip, skeleton.size(), rate);
   if (!grid) return grid.error();
-  const std::vector<float> times = sample_times(*grid);
-  const SampledPoses source = sample_at(clip, times, skeleton.size());
-  detail::ErrorMeter meter(skeleton, options, source);
-
-  for (const double share : negligible_shares) {
-    const detail::ChannelPlan plan = detail::plan_channels(tracks, source, meter, options.precision,
-                                                           share * options.precision, rate);
-    std::optional<detail::PackedTables> tables =
-        detail::quantise_channels(plan, *grid, source, meter, searched_share * options.precision);
-    if (!tables) continue;
-    Result<Clip> packed =
-        detail::assemble_clip(skeleton, clip.start(), clip.end(),
-                              detail::group_keys(skeleton, plan.exact, clip.start()), *tables);
-    if (packed) packed = detail::with_extras_of(clip, *packed);
-    if (!packed) return packed.error();
-    const double error = worst_distance(*packed, clip, times, meter);
-    if (!(error <= options.precision)) continue;
-    return Packed{*packed, error,
-                  worst_distance(*packed, clip, times_between(times, tracks, rate), meter), rate};
-  }
-  return unchanged;  // The precision is finer than floats can be quantised to.
+  return Packer(clip, tracks, *grid, options).run();
 }
 
 }  // namespace rigor

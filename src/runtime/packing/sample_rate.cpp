@@ -16,13 +16,16 @@ bool tells_rate(const Track& track) {
   return track.interpolation != Interpolation::step && track.times.size() > 2;
 }
 
-/// Whether at least `share` of the keys with that interpolation lie on a frame.
-bool lie_on_frames(std::span<const Track> tracks, Interpolation interpolation, double share,
-                   float start, float end, double rate) {
-  double keys = 0;
-  double on_frames = 0;
+/// The share of the keys with that interpolation that lie on a frame. Each track counts alike, so
+/// one that an edit has given finer keys does not outvote the others.
+double share_on_frames(std::span<const Track> tracks, Interpolation interpolation, float start,
+                       float end, double rate) {
+  double counted = 0;
+  double shares = 0;
   for (const Track& track : tracks) {
     if (!tells_rate(track) || track.interpolation != interpolation) continue;
+    double keys = 0;
+    double on_frames = 0;
     for (const float time : track.times) {
       if (time == start || time == end) continue;  // These are samples at any rate.
       const double frame = (double{time} - start) * rate;
@@ -30,8 +33,10 @@ bool lie_on_frames(std::span<const Track> tracks, Interpolation interpolation, d
       on_frames += std::abs(frame - std::round(frame)) <= 0.002 + rounding ? 1 : 0;
       ++keys;
     }
+    shares += on_frames / keys;
+    ++counted;
   }
-  return on_frames >= share * keys;
+  return counted > 0 ? shares / counted : 1;
 }
 
 double median_of(std::vector<double> numbers) {
@@ -53,7 +58,8 @@ double rate_of(const Track& track) {
 
 }  // namespace
 
-double own_sample_rate(std::span<const Track> tracks, float start, float end) {
+double own_sample_rate(std::span<const Track> tracks, float start, float end,
+                       bool samples_are_added) {
   std::vector<double> track_rates;
   std::size_t most_keys = 0;
   for (const Track& track : tracks) {
@@ -72,12 +78,13 @@ double own_sample_rate(std::span<const Track> tracks, float start, float end) {
   for (const double rate : rates) {
     // A linear key is a corner, which a sample must hit. A cubic one may only refine a curve.
     if (rate > 0.99 * usual &&
-        lie_on_frames(tracks, Interpolation::linear, 0.98, start, end, rate) &&
-        lie_on_frames(tracks, Interpolation::cubic, 0.3, start, end, rate)) {
+        share_on_frames(tracks, Interpolation::linear, start, end, rate) >=
+            (samples_are_added ? 0.7 : 0.98) &&
+        share_on_frames(tracks, Interpolation::cubic, start, end, rate) >= 0.3) {
       return rate;
     }
   }
-  return std::clamp(std::ceil(keys_per_second), 30.0, 240.0);
+  return samples_are_added ? 30 : std::clamp(std::ceil(keys_per_second), 30.0, 240.0);
 }
 
 }  // namespace rigor::detail

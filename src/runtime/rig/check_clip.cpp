@@ -134,9 +134,36 @@ bool is_valid(const ClipData& clip, const SampleGrid& grid) {
          lie_in_clip(clip, std::array{grid.start, grid.end});
 }
 
+/// The grid and the other tables are valid.
+bool added_samples_are_valid(const ClipData& clip) {
+  const ClipHeader& header = clip.header;
+  if (header.adds_samples == 0) return true;
+  const std::uint32_t on_grid = header.grid.samples;
+  if (!header.added().fits(header.ranges.first_word) || header.added().count < on_grid)
+    return false;
+  const std::span<const Word> starts = clip[header.added()].first(on_grid);
+  if (starts.front() != on_grid || starts.back() != header.added().count ||
+      !std::ranges::is_sorted(starts))
+    return false;
+
+  std::uint64_t samples = on_grid;
+  unsigned faults = 0;
+  const auto check = [&](const AddedSample& added, double /*share*/) {
+    ++samples;
+    for (const Word word : added.corrections) {
+      const Correction correction{word};
+      faults |=
+          correction.channel() < header.ranges.count && is_finite(correction.amount()) ? 0 : 1;
+    }
+  };
+  for (std::uint32_t sample = 0; sample + 1 < on_grid; ++sample)
+    faults |= for_each_added_sample(added_after(clip, sample), check) ? 0 : 1;
+  return faults == 0 && samples * clip.skeleton.size() <= most_joint_samples;
+}
+
 bool packed_tables_are_valid(const ClipData& clip) {
   const ClipHeader& header = clip.header;
-  if (header.packed.count == 0) return true;
+  if (header.packed.count == 0) return header.adds_samples == 0;
   std::uint64_t channels = 0;
   for (const PackedGroup& group : clip[header.packed]) {
     if (!has_valid_members(group, clip.skeleton.size())) return false;
@@ -161,7 +188,7 @@ bool packed_tables_are_valid(const ClipData& clip) {
     if (!is_valid(clip, segment, samples, bytes)) return false;
     left -= samples;
   }
-  return true;
+  return added_samples_are_valid(clip);
 }
 
 /// Whether no part of a joint is in two groups, and each is in one if the header says so. Otherwise

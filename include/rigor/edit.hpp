@@ -4,6 +4,7 @@
 
 #include "rigor/edit/clips.hpp"
 #include "rigor/edit/edited.hpp"
+#include "rigor/edit/engines.hpp"
 #include "rigor/edit/events.hpp"
 #include "rigor/edit/keys.hpp"
 #include "rigor/edit/nodes.hpp"

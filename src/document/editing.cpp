@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "rigor/document/detail/copy_material.hpp"
 #include "rigor/document/detail/hidden_meshes.hpp"
 #include "rigor/document/detail/pass_down.hpp"
 #include "rigor/document/detail/places.hpp"
@@ -37,6 +38,13 @@ void keep_referenced(std::vector<Element>& list, bool source_elements_stay,
   for_each_reference([&](doc::Index& index) {
     if (index) index = new_index[*index];
   });
+}
+
+template <class Element>
+std::uint32_t find_or_add(std::vector<Element>& list, Element element) {
+  const auto index = std::ranges::find(list, element) - list.begin();
+  if (index == std::ssize(list)) list.push_back(std::move(element));
+  return static_cast<std::uint32_t>(index);
 }
 
 /// Whether the source has something that rigor does not model, and that might name a material, a
@@ -125,6 +133,21 @@ void remove_unused(Document& document) {
   keep_referenced(document.images, looks_stay, [&](auto visit) {
     for (doc::Texture& texture : document.textures) visit(texture.image);
   });
+}
+
+std::uint32_t detail::copy_material(Document& document, const Document& source,
+                                    std::uint32_t material) {
+  doc::Material copy = source.materials[checked_index(material, source.materials.size())];
+  for (const auto slot : doc::texture_slots) {
+    doc::Index& index = (copy.*slot).texture;
+    if (!index) continue;
+    doc::Texture texture = source.textures[checked_index(*index, source.textures.size())];
+    if (texture.image)
+      texture.image = find_or_add(
+          document.images, source.images[checked_index(*texture.image, source.images.size())]);
+    index = find_or_add(document.textures, std::move(texture));
+  }
+  return find_or_add(document.materials, std::move(copy));
 }
 
 void detail::detach_hidden_meshes(Document& document) {

@@ -3,6 +3,11 @@ rigor_require(TBB CONFIG)
 rigor_add_layer(edit
   apply_root_transforms.cpp
   connect_skins.cpp
+  engines/complete_clips.cpp
+  engines/lift_skinned_mesh_tracks.cpp
+  engines/partial_clips.cpp
+  engines/rename_siblings.cpp
+  engines/skin_skeletons.cpp
   extract_root_motion.cpp
   limit_weights.cpp
   mark_footsteps.cpp

@@ -4,6 +4,7 @@
 
 #include "rigor/edit/keys.hpp"
 #include "support/channels.hpp"
+#include "support/meshes.hpp"
 #include "support/motion.hpp"
 #include "support/probes.hpp"
 
@@ -102,15 +103,19 @@ void reduce_channels(doc::Clip& clip, const Probes& probes, double distance) {
 }
 
 /// A track that holds its rest value is still needed if another clip moves that part: some engines
-/// leave a part where the last clip did.
+/// leave a part where the last clip did. A file without meshes is played on another's model, whose
+/// rest pose may differ, so it needs all but the scales.
 void drop_idle_tracks(Document& document) {
   std::vector<std::array<bool, 3>> moves(document.nodes.size());
   const auto flag = [&](const Track& track) -> bool& {
     return moves[track.joint][static_cast<std::size_t>(track.part)];
   };
+  const bool is_of_clips = !has_meshes(document);
   for (const doc::Clip& clip : document.clips) {
-    for (const Track& track : clip.tracks)
-      flag(track) |= !stays_at(track, rest_of(document.nodes[track.joint]));
+    for (const Track& track : clip.tracks) {
+      flag(track) |= (is_of_clips && track.part != Part::scale) ||
+                     !stays_at(track, rest_of(document.nodes[track.joint]));
+    }
   }
   for (doc::Clip& clip : document.clips)
     std::erase_if(clip.tracks, [&](const Track& track) { return !flag(track); });

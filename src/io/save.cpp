@@ -10,7 +10,7 @@ namespace {
 Glb write_glb(Document document, const GlbOptions& options) {
   detail::require_valid(document);
   document.warnings.clear();
-  gltf::conform(document);
+  gltf::conform(document, options);
   Glb glb = gltf::write(document, options);
   glb.warnings.insert(glb.warnings.begin(), document.warnings.begin(), document.warnings.end());
   return glb;

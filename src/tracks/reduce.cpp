@@ -1,5 +1,7 @@
 #include "rigor/tracks/reduce.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "rigor/tracks/fit.hpp"
@@ -52,10 +54,35 @@ class Reducer {
     const double seconds = double{times_[to]} - times_[from];
     for (std::size_t i = from + 1; i < to; ++i) {
       const double share = (double{times_[i]} - times_[from]) / seconds;
-      if (!allowance_.accepts(straight(samples_[from], samples_[to], share), samples_[i]))
-        return false;
+      if (!passes(from, to, share, samples_[i])) return false;
+    }
+    if constexpr (std::same_as<Value, Quatd>) {
+      // Normalised lerp strays furthest from slerp here, where there may be no sample.
+      for (const double share : {0.2113, 0.7887}) {
+        if (!passes(from, to, share, sample_at(times_[from] + share * seconds, from, to)))
+          return false;
+      }
     }
     return true;
+  }
+
+  /// Whether a line between two samples passes `wanted`. A rotation has to, whether the player
+  /// turns by slerp or by normalised lerp.
+  [[nodiscard]] bool passes(std::size_t from, std::size_t to, double share,
+                            const Value& wanted) const {
+    if constexpr (std::same_as<Value, Quatd>) {
+      if (!allowance_.accepts(nlerp(samples_[from], samples_[to], share), wanted)) return false;
+    }
+    return allowance_.accepts(straight(samples_[from], samples_[to], share), wanted);
+  }
+
+  /// For a time between the samples `from` and `to`.
+  [[nodiscard]] Value sample_at(double time, std::size_t from, std::size_t to) const {
+    const std::span<const float> inner = times_.subspan(from + 1, to - from - 1);
+    const std::size_t i =
+        from + static_cast<std::size_t>(std::ranges::upper_bound(inner, time) - inner.begin());
+    return straight(samples_[i], samples_[i + 1],
+                    (time - times_[i]) / (double{times_[i + 1]} - times_[i]));
   }
 
   /// The furthest sample that a line from `from` can reach, or nearly: it is found by doubling and
@@ -75,6 +102,41 @@ class Reducer {
   Allowance allowance_;
 };
 
+/// Linear keys through the samples.
+template <class Value>
+KeyData lines_through(std::span<const float> times, std::span<const Value> samples,
+                      const Tolerance& tolerance) {
+  const Reducer<Value> reducer(times, samples, tolerance);
+  return reducer.write(Interpolation::linear, reducer.lines());
+}
+
+/// Over a turn by `angle`, normalised lerp strays from slerp by about `0.0041 angle³`. Samples that
+/// are too far apart for that get more between them.
+KeyData lines_through(std::span<const float> times, std::span<const Quatd> samples,
+                      const Tolerance& tolerance) {
+  constexpr double finest = 1e-6;
+  const double allowed =
+      std::max({tolerance.absolute, tolerance.of_value, tolerance.of_peak, finest});
+  const double widest = std::cbrt(allowed / 0.0045);
+  std::vector<float> close_times{times[0]};
+  std::vector<Quatd> close_samples{samples[0]};
+  for (std::size_t i = 1; i < times.size(); ++i) {
+    const double seconds = double{times[i]} - times[i - 1];
+    const double angle = angle_between(samples[i - 1], samples[i]);
+    const int pieces = angle > widest ? static_cast<int>(std::ceil(angle / widest)) : 1;
+    for (int piece = 1; piece < pieces; ++piece) {
+      const auto time = static_cast<float>(times[i - 1] + seconds * piece / pieces);
+      if (time <= just_after(close_times.back()) || time >= just_before(times[i])) continue;
+      close_times.push_back(time);
+      close_samples.push_back(
+          slerp(samples[i - 1], samples[i], (double{time} - times[i - 1]) / seconds));
+    }
+    close_times.push_back(times[i]);
+    close_samples.push_back(samples[i]);
+  }
+  return lines_through<Quatd>(close_times, close_samples, tolerance);
+}
+
 }  // namespace
 }  // namespace tracks
 
@@ -91,7 +153,7 @@ KeyData reduce_samples(std::span<const float> times, std::span<const Value> samp
   RIGOR_REQUIRE(!times.empty() && times.size() == samples.size());
   const tracks::Reducer<Value> reducer(times, samples, tolerance);
   const std::vector<std::size_t> steps = reducer.steps(false);
-  return steps.empty() ? reducer.write(Interpolation::linear, reducer.lines())
+  return steps.empty() ? tracks::lines_through(times, samples, tolerance)
                        : reducer.write(Interpolation::step, steps);
 }
 

@@ -1,3 +1,3 @@
 rigor_add_tests(edit
-  SOURCES clips_test.cpp fixture.cpp keys_test.cpp nodes_test.cpp refit_test.cpp skins_test.cpp
+  SOURCES clips_test.cpp engines_test.cpp fixture.cpp keys_test.cpp nodes_test.cpp refit_test.cpp skins_test.cpp
   LIBRARIES rigor::edit)

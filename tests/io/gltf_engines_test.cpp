@@ -3,6 +3,7 @@
 
 #include "support/gltf_file.hpp"
 #include "support/near.hpp"
+#include "support/small_document.hpp"
 
 namespace rigor::test {
 namespace {
@@ -77,6 +78,27 @@ TEST(GltfForEngines, CompressionAndQuantisationAreUndoneOnlyForAnEngineThatLacks
   const doc::Primitive read = must(read_document_from_memory(plain.glb())).meshes[0].primitives[0];
   EXPECT_THAT(read.positions, testing::ElementsAre(Vec3f{1, 2, 3}, Vec3f{4, 5, 6}));
   EXPECT_THAT(read.normals[0], IsNear(Vec3d{std::sqrt(0.5), std::sqrt(0.5), 0}, 1e-6));
+}
+
+TEST(GltfForEngines, WithoutPointersAPropertyIsKeptInExtrasAndHidingIsLost) {
+  const Document source = small_document();
+  const GlbOptions no_pointers{{"KHR_animation_pointer"}};
+  const auto [glb, warnings] = must(to_glb(source, no_pointers));
+  EXPECT_EQ(glb.find("pointer"), std::string::npos);
+  ASSERT_EQ(warnings.size(), 1);
+  EXPECT_EQ(std::pair(warnings[0].kind, warnings[0].severity),
+            std::pair(WarningKind::visibility, Severity::loss));
+
+  const doc::Channel& property = source.clips[0].channels[1];
+  const Document read = must(read_document_from_memory(glb));
+  for (const std::string& again :
+       {must(to_glb(read, no_pointers)).bytes, must(to_glb(read)).bytes}) {
+    const Document document = must(read_document_from_memory(again));
+    EXPECT_EQ(std::ranges::count(document.clips.at(0).channels, property), 1);
+    EXPECT_THAT(document.warnings, testing::IsEmpty());
+  }
+  const Document with_pointers = must(read_document_from_memory(must(to_glb(source)).bytes));
+  EXPECT_EQ(must(to_glb(with_pointers, no_pointers)).bytes.find("pointer"), std::string::npos);
 }
 
 TEST(GltfFiles, AreListedWithTheBuffersAndImagesThatTheyReferTo) {

@@ -63,4 +63,9 @@ void transform_meshes(Document& document, std::span<const Mat3d> matrices) {
   }
 }
 
+bool has_meshes(const Document& document) {
+  return std::ranges::any_of(document.nodes,
+                             [](const doc::Node& node) { return node.mesh.has_value(); });
+}
+
 }  // namespace rigor::edit

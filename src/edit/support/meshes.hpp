@@ -14,4 +14,7 @@ namespace rigor::edit {
 /// reverses the winding too. A mesh is copied where its nodes disagree.
 void transform_meshes(Document& document, std::span<const Mat3d> matrices);
 
+/// Whether any node draws a mesh. A file of clips has none.
+[[nodiscard]] bool has_meshes(const Document& document);
+
 }  // namespace rigor::edit

@@ -39,6 +39,25 @@ class Outermost {
   std::vector<std::pair<float, Vec3f>> best_;
 };
 
+/// Sets the rotations that turn between linear keys to what normalised lerp gives. `keys` has the
+/// key of each track that was last used, since `time` only grows.
+void turn_by_nlerp(std::span<const Track> tracks, float time, std::span<std::size_t> keys,
+                   Pose& pose) {
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    const Track& track = tracks[i];
+    if (track.part != Part::rotation || track.interpolation != Interpolation::linear) continue;
+    const std::vector<float>& times = track.times;
+    if (time <= times.front() || time >= times.back()) continue;
+    std::size_t& key = keys[i];
+    while (times[key + 1] <= time) ++key;
+    const Keys<Quatd> rotations(track);
+    const double share = (double{time} - times[key]) / (double{times[key + 1]} - times[key]);
+    VQVf local = pose.get(track.joint);
+    local.rotation = cast<float>(nlerp(rotations.value(key), rotations.value(key + 1), share));
+    pose.set(track.joint, local);
+  }
+}
+
 }  // namespace
 
 Probes::Probes(const Document& document)
@@ -46,7 +65,7 @@ Probes::Probes(const Document& document)
       hierarchy_(document.nodes),
       rests_(rest_states(document.nodes, hierarchy_)) {
   add_vertices();
-  add_stand_ins();
+  add_sockets();
 }
 
 Affined Probes::vertex_to_node(const doc::Node& node, std::uint16_t entry) const {
@@ -86,7 +105,8 @@ void Probes::add_vertices() {
   for (const Outermost& outermost : by_node) points_.push_back(outermost.points());
 }
 
-void Probes::add_stand_ins() {
+void Probes::add_sockets() {
+  socket_distances_.resize(points_.size());
   // The size of each tree of nodes, which is as near as this gets to the size of each object.
   for (const std::uint32_t root : hierarchy_.order()) {
     if (document_.nodes[root].parent != no_parent) continue;
@@ -103,15 +123,9 @@ void Probes::add_stand_ins() {
       for (const Vec3f& b : corners) size = std::max(size, double{length(a - b)});
     }
     for (const std::uint32_t node : hierarchy_.subtree(root)) {
-      const double scale = longest_row(axes(to_affine(rests_[node])));
       const bool is_view = document_.nodes[node].camera || document_.nodes[node].light;
-      const double away =
+      socket_distances_[node] =
           is_view || size == 0 ? 1 / document_.space.metres_per_unit : socket_share * size;
-      const auto arm = static_cast<float>(scale > 0 ? away / scale : away);
-      const bool is_bare = points_[node].empty();
-      points_[node].emplace_back();
-      if (is_bare)
-        points_[node].insert(points_[node].end(), {{arm, 0, 0}, {0, arm, 0}, {0, 0, arm}});
     }
   }
 }
@@ -131,7 +145,7 @@ double Probes::morph_reach(std::uint32_t node, std::uint32_t target) const {
 }
 
 template <class Visit>
-bool Probes::Reference::play(std::span<const Track> tracks, Visit visit) const {
+bool Probes::Reference::play(std::span<const Track> tracks, Turning turning, Visit visit) const {
   if (!skeleton_) return false;
   std::vector<Track> renumbered(tracks.begin(), tracks.end());
   for (Track& track : renumbered) track.joint = slots_[track.joint];
@@ -140,8 +154,13 @@ bool Probes::Reference::play(std::span<const Track> tracks, Visit visit) const {
   Pose pose(nodes_.size());
   Workspace workspace(*skeleton_);
   std::vector<Affinef> world(nodes_.size());
+  std::vector<std::size_t> keys(tracks.size());
   for (std::size_t i = 0; i < times_.size(); ++i) {
     sample(*clip, times_[i], pose);
+    local_to_world(*skeleton_, pose, world, workspace);
+    visit(i, world);
+    if (turning == Turning::slerp) continue;
+    turn_by_nlerp(renumbered, times_[i], keys, pose);
     local_to_world(*skeleton_, pose, world, workspace);
     visit(i, world);
   }
@@ -178,18 +197,23 @@ Probes::Reference::Reference(const Probes& probes, const doc::Clip& clip)
   times_.resize((times_.size() + stride - 1) / stride);
 
   std::vector<float> radii;
+  std::vector<double> scales;  // The greatest, so that a node which shrinks away matters less.
   for (const std::uint32_t node : nodes_) {
+    scales.push_back(longest_row(axes(to_affine(probes.rests_[node]))));
     radii.push_back(0);
     for (const Vec3f& point : probes.points_[node])
       radii.back() = std::max(radii.back(), length(point));
   }
   std::vector<float> reach(nodes_.size());
-  play(clip.tracks, [&](std::size_t /*time*/, std::span<const Affinef> world) {
+  play(clip.tracks, Turning::slerp, [&](std::size_t /*time*/, std::span<const Affinef> world) {
     world_.insert(world_.end(), world.begin(), world.end());
     std::ranges::fill(reach, 0.0F);
     for (std::size_t i = nodes_.size(); i-- > 0;) {
       Leverage& leverage = leverages_[nodes_[i]];
-      reach[i] = std::max(reach[i], radii[i] * max_abs(detail::row_lengths(axes(world[i]))));
+      const float scale = max_abs(detail::row_lengths(axes(world[i])));
+      scales[i] = std::max(scales[i], double{scale});
+      reach[i] = std::max(
+          {reach[i], radii[i] * scale, static_cast<float>(probes.socket_distances_[nodes_[i]])});
       leverage.reach = std::max(leverage.reach, double{reach[i]});
       const auto parent = static_cast<std::size_t>(joints[i].parent);
       const Affinef above = joints[i].parent == no_parent ? Affinef{} : world[parent];
@@ -199,6 +223,9 @@ Probes::Reference::Reference(const Probes& probes, const doc::Clip& clip)
         reach[parent] = std::max(reach[parent], reach[i] + length(world[i].origin - above.origin));
     }
   });
+  for (std::size_t i = 0; i < nodes_.size(); ++i)
+    arms_.push_back(static_cast<float>(
+        scales[i] > 1e-20 ? probes.socket_distances_[nodes_[i]] / scales[i] : 0));
 }
 
 double Probes::Reference::distance(std::span<const Track> tracks) const {
@@ -208,13 +235,15 @@ double Probes::Reference::distance(std::span<const Track> tracks) const {
       const Affinef& a = world[i];
       const Affinef& b = world_[time * world.size() + i];
       const Affinef change{a.x - b.x, a.y - b.y, a.z - b.z, a.origin - b.origin};
-      for (const Vec3f& point : probes_.points_[nodes_[i]]) {
-        const Vec3f moved = transform_point(point, change);
-        worst = std::max(worst, dot(moved, moved));
-      }
+      const auto note = [&](const Vec3f& moved) { worst = std::max(worst, dot(moved, moved)); };
+      note(change.origin);
+      for (const Vec3f& axis : {change.x, change.y, change.z})
+        note(change.origin + axis * arms_[i]);
+      for (const Vec3f& point : probes_.points_[nodes_[i]]) note(transform_point(point, change));
     }
   };
-  const bool was_played = world_.size() == times_.size() * nodes_.size() && play(tracks, compare);
+  const bool was_played = world_.size() == times_.size() * nodes_.size() &&
+                          play(tracks, Turning::slerp_then_nlerp, compare);
   return was_played ? std::sqrt(worst) : std::numeric_limits<double>::infinity();
 }
 

@@ -31,9 +31,12 @@ class Probes {
     [[nodiscard]] const Leverage& leverage(std::uint32_t node) const { return leverages_[node]; }
 
    private:
-    /// Calls `visit` with the world matrices at each of `times_`. False if they cannot be played.
+    enum class Turning : std::uint8_t { slerp, slerp_then_nlerp };
+
+    /// Calls `visit` with the world matrices at each of `times_`, once for each way of turning
+    /// between keys. False if they cannot be played.
     template <class Visit>
-    bool play(std::span<const Track> tracks, Visit visit) const;
+    bool play(std::span<const Track> tracks, Turning turning, Visit visit) const;
 
     const Probes& probes_;
     std::vector<std::uint32_t> nodes_;  ///< Those that the clip moves, and their ancestors.
@@ -42,6 +45,7 @@ class Probes {
     std::vector<float> times_;
     std::vector<Affinef> world_;  ///< For each time, a matrix for each of `nodes_`.
     std::vector<Leverage> leverages_;
+    std::vector<float> arms_;  ///< For each of `nodes_`, its socket distance in its own space.
   };
 
   /// The furthest that a weight of 1 on one of the node's morph targets moves a vertex, at rest.
@@ -50,12 +54,14 @@ class Probes {
  private:
   [[nodiscard]] Affined vertex_to_node(const doc::Node& node, std::uint16_t entry) const;
   void add_vertices();
-  void add_stand_ins();
+  void add_sockets();
 
   const Document& document_;
   Hierarchy hierarchy_;
   std::vector<WorldStated> rests_;
   std::vector<std::vector<Vec3f>> points_;  ///< In each node's own space.
+  /// For each node, how far from it in the world something may yet be attached.
+  std::vector<double> socket_distances_;
 };
 
 }  // namespace rigor::edit

@@ -39,6 +39,7 @@ inline constexpr std::array<std::uint32_t, 3> wrap_codes{10497, 33071, 33648};
 
 /// The members of `extras` that are rigor's own.
 inline constexpr std::string_view rule_key = "rigor_rule";
+inline constexpr std::string_view channels_key = "rigor_channels";
 inline constexpr std::string_view events_key = "rigor_events";
 
 /// Where each of `doc::texture_slots` is, in a material that is a `Field` or a `Slot`.

@@ -47,10 +47,32 @@ class ClipReader {
         clip_.events.push_back({event["time"].float_or(0), event["name"].text()});
       }
     });
+    for (const Field& record : animation_.find("extras").find(channels_key).elements())
+      reading_.attempt(WarningKind::property, [&] { read_property_channel(record); });
     return std::move(clip_);
   }
 
  private:
+  /// One that rigor wrote into the extras, for an engine that refuses pointer channels.
+  void read_property_channel(const Field& record) {
+    doc::Channel keys{.node = record["node"].index_into(nodes_),
+                      .name = record["name"].text(),
+                      .interpolation = static_cast<Interpolation>(
+                          record["interpolation"].one_of(interpolation_names)),
+                      .times = std::vector<float>(record["times"].size()),
+                      .values = std::vector<float>(record["values"].size())};
+    record["times"].read_numbers(keys.times);
+    record["values"].read_numbers(keys.values);
+    const std::size_t rows = keys.times.size() * values_per_key(keys.interpolation);
+    if (rows == 0 || keys.values.empty() || keys.values.size() % rows != 0 ||
+        std::ranges::adjacent_find(keys.times, std::greater_equal<>()) != keys.times.end())
+      record.refuse("needs times that increase, and as many values for each");
+    if (!driven_.insert({*keys.node, extra_property(keys.name)}).second)
+      record.refuse("another channel drives that property");
+    keys.width = static_cast<std::uint32_t>(keys.values.size() / rows);
+    clip_.channels.push_back(std::move(keys));
+  }
+
   void read_channel(const Field& channel, std::uint32_t index) {
     const Field sampler = channel["sampler"].element_of(animation_["samplers"]);
     doc::Channel keys{.times = read_times(sampler["input"])};

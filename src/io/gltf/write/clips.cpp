@@ -80,7 +80,12 @@ class AnimationWriter {
         source_(before.provenance ? writing.source_root["animations"].at(before.provenance.index)
                                   : Field()),
         curves_(writing.document, clip),
-        old_curves_(writing.original, before) {}
+        old_curves_(writing.original, before) {
+    if (writing.avoids(pointer_name))
+      std::erase_if(curves_.list, [](const Curve& curve) {
+        return Target{0, curve.property}.extra().has_value();
+      });
+  }
 
   /// `stands_for` has, for each node, the source's nodes whose channels it may take over.
   void write(const std::vector<std::vector<std::uint32_t>>& stands_for) {
@@ -128,7 +133,12 @@ class AnimationWriter {
       }
     }
     for (const Curve& old : old_curves_.list) {
-      pairings[old.channel ? *old.channel : by_target.at({*old.node, old.property})].before = &old;
+      if (old.channel) {
+        pairings[*old.channel].before = &old;
+      } else if (const auto found = by_target.find({*old.node, old.property});
+                 found != by_target.end()) {
+        pairings[found->second].before = &old;  // A property that was in the extras has none.
+      }
     }
 
     const auto claim = [&](std::size_t index, const Curve& curve) {
@@ -169,7 +179,8 @@ class AnimationWriter {
     const Slot pointer = target.extension(pointer_name)["pointer"];
     if (curve && !curve->channel) {
       const bool is_core = Target{0, curve->property}.part() || curve->property == weights_property;
-      if (is_core && !pointer.field()) {
+      if (is_core && (!pointer.field() || writing_.avoids(pointer_name))) {
+        target.extension(pointer_name).erase();
         target["node"].set(*curve->node);
         target["path"].set(curve->property);
       } else {
@@ -178,7 +189,7 @@ class AnimationWriter {
       }
       return true;
     }
-    if (pointer.field()) return renumber_pointer(pointer);
+    if (pointer.field()) return !writing_.avoids(pointer_name) && renumber_pointer(pointer);
     const Field node = target["node"].field();
     if (!node) return true;
     const doc::Index moved = writing_.renumberings["nodes"].new_index[node.count()];
@@ -299,6 +310,21 @@ void write_events(const Slot& list, std::span<const doc::Event> events) {
   }
 }
 
+/// For a file that cannot have pointer channels. Only rigor reads these.
+void write_property_channels(const Slot& list, std::span<const doc::Channel> channels) {
+  for (const doc::Channel& channel : channels) {
+    if (channel.kind != doc::ChannelKind::property) continue;
+    Json record;
+    record["node"].set(*channel.node);
+    record["name"].set(channel.name);
+    record["interpolation"].set(
+        interpolation_names[static_cast<std::size_t>(channel.interpolation)]);
+    record["times"].set(Json::array(channel.times));
+    record["values"].set(Json::array(channel.values));
+    list.append(std::move(record));
+  }
+}
+
 }  // namespace
 
 void write_clips(Writing& writing) {
@@ -306,6 +332,10 @@ void write_clips(Writing& writing) {
   writing.write_list(writing.file.json["animations"], "animations", &Document::clips,
                      [&](const Slot& record, const doc::Clip& clip, const doc::Clip& before, auto) {
                        AnimationWriter(writing, record, clip, before).write(stands_for);
+                       const Slot properties = record["extras"][channels_key];
+                       if (record.field().find("extras").find(channels_key)) properties.erase();
+                       if (writing.avoids(pointer_name))
+                         write_property_channels(properties, clip.channels);
                        if (clip.events != before.events)
                          write_events(record["extras"][events_key], clip.events);
                      });

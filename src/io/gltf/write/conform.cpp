@@ -1,7 +1,9 @@
 /// Changing a document into what glTF can hold.
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "gltf/extensions.hpp"
 #include "gltf/write/write.hpp"
 #include "rigor/document/detail/pass_down.hpp"
 #include "rigor/document/detail/places.hpp"
@@ -118,7 +120,52 @@ void add_animated_properties(Document& document, const doc::Clip& clip) {
   }
 }
 
-void conform_clip(Document& document, std::size_t index) {
+/// Drops the channels that only `KHR_animation_pointer` can hold, but for properties.
+void drop_pointer_channels(Document& document) {
+  std::vector<bool> is_seen(document.nodes.size());  // Whether hiding the node hides anything.
+  for (std::size_t first = 0; first < is_seen.size(); ++first) {
+    if (!document.nodes[first].mesh && !document.nodes[first].light) continue;
+    for (std::size_t node = first; node < is_seen.size() && !is_seen[node];
+         node = static_cast<std::size_t>(document.nodes[node].parent))
+      is_seen[node] = true;
+  }
+  for (std::size_t i = 0; i < document.clips.size(); ++i) {
+    doc::Clip& clip = document.clips[i];
+    std::map<WarningKind, std::string> lost;  // The first of each kind.
+    std::erase_if(clip.channels, [&](const doc::Channel& channel) {
+      const bool hides = channel.kind == doc::ChannelKind::visibility;
+      const bool points = channel.kind == doc::ChannelKind::other && channel.name.starts_with('/');
+      if (points)
+        lost.emplace(WarningKind::property, "its animation of " + channel.name.substr(0, 100));
+      if (hides && is_seen[*channel.node]) {
+        const doc::Node& node = document.nodes[*channel.node];
+        const auto differs = [&](float shown) { return (shown != 0) != node.visible; };
+        if (std::ranges::any_of(channel.values, differs))
+          lost.emplace(WarningKind::visibility,
+                       "showing and hiding " + detail::place_of("nodes", *channel.node, node.name));
+      }
+      return hides || points;
+    });
+    for (const auto& [kind, what] : lost) {
+      document.warnings.push_back(
+          {kind, Severity::loss, detail::place_of("clips", i, clip.name),
+           what + " needs KHR_animation_pointer, which one of the engines lacks"});
+    }
+  }
+}
+
+/// Where properties go into extras, an engine has only the other keys to take a clip's length from.
+void cover_span_without_properties(doc::Clip& clip, std::span<const doc::Node> nodes) {
+  const auto first = std::stable_partition(
+      clip.channels.begin(), clip.channels.end(),
+      [](const doc::Channel& channel) { return channel.kind != doc::ChannelKind::property; });
+  const std::vector<doc::Channel> properties(first, clip.channels.end());
+  clip.channels.erase(first, clip.channels.end());
+  cover_span(clip, nodes);
+  clip.channels.insert(clip.channels.end(), properties.begin(), properties.end());
+}
+
+void conform_clip(Document& document, std::size_t index, const GlbOptions& options) {
   doc::Clip& clip = document.clips[index];
   const std::string place = detail::place_of("clips", index, clip.name);
   for (const Track& track : clip.tracks) {
@@ -128,7 +175,7 @@ void conform_clip(Document& document, std::size_t index) {
         error_at(place, detail::place_of("nodes", track.joint, node.name) +
                             " shears, so glTF cannot animate its rotation or scale"));
   }
-  cover_span(clip, document.nodes);
+  (lacks(options, pointer_name) ? cover_span_without_properties : cover_span)(clip, document.nodes);
   add_animated_properties(document, clip);
   if (const double start = clip.time_offset + clip.start; start < 0) {
     document.warnings.push_back({WarningKind::time, Severity::warning, place,
@@ -141,7 +188,7 @@ void conform_clip(Document& document, std::size_t index) {
 
 }  // namespace
 
-void conform(Document& document) {
+void conform(Document& document, const GlbOptions& options) {
   if (document.space != doc::Space{}) {
     convert_to_gltf_space(document);
     if (const std::optional<Error> error = validate(document)) {
@@ -150,6 +197,7 @@ void conform(Document& document) {
   }
   drop_empty_meshes(document);
   conform_skins(document);
+  if (lacks(options, pointer_name)) drop_pointer_channels(document);
   if (document.nodes.empty()) {
     const auto is_empty = [](const doc::Clip& clip) { return clip.channels.empty(); };
     if (std::erase_if(document.clips, is_empty) > 0) {
@@ -157,7 +205,7 @@ void conform(Document& document) {
                                    "a clip is not carried where there are no nodes"});
     }
   }
-  for (std::size_t i = 0; i < document.clips.size(); ++i) conform_clip(document, i);
+  for (std::size_t i = 0; i < document.clips.size(); ++i) conform_clip(document, i, options);
 }
 
 }  // namespace rigor::gltf

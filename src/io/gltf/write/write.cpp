@@ -69,8 +69,8 @@ void declare_extensions(Writing& writing) {
 
 }  // namespace
 
-Writing::Writing(const Document& edited, const GlbOptions& options)
-    : document(edited), lacked_extensions(options.lacked_extensions) {
+Writing::Writing(const Document& edited, const GlbOptions& wanted)
+    : document(edited), options(wanted) {
   if (const detail::GltfSource* source = document.gltf_source.get()) {
     original = source->read_without_images();
     source_root = source->file.json.root();

@@ -8,7 +8,7 @@
 
 #include "gltf/gltf_source.hpp"
 #include "gltf/write/accessor_writer.hpp"
-#include "rigor/io/save.hpp"
+#include "gltf/write/write.hpp"
 
 namespace rigor::gltf {
 
@@ -20,12 +20,10 @@ struct Renumbering {
 
 struct Writing {
   /// `edited` is valid, and conforms to glTF.
-  Writing(const Document& edited, const GlbOptions& options);
+  Writing(const Document& edited, const GlbOptions& wanted);
 
   /// Whether the output must do without an extension.
-  [[nodiscard]] bool avoids(std::string_view extension) const {
-    return std::ranges::count(lacked_extensions, extension) > 0;
-  }
+  [[nodiscard]] bool avoids(std::string_view extension) const { return lacks(options, extension); }
 
   /// The index in `originals` that an element came from, unless it is new to this source.
   template <class Element>
@@ -65,7 +63,7 @@ struct Writing {
   }
 
   const Document& document;
-  std::span<const std::string> lacked_extensions;
+  const GlbOptions& options;
   Document
       original;  ///< The source as it reads, without its images' bytes. Empty if there is none.
   Field source_root;  ///< Absent if there is no source.

@@ -12,7 +12,7 @@ set_source_files_properties(${native} PROPERTIES
   COMPILE_OPTIONS "-O3;-march=native" SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(rigor-bench cases.cpp clip_cases.cpp game.cpp inputs.cpp main.cpp measure.cpp ours.cpp
-               report.cpp ${native})
+               report.cpp retarget.cpp ${native})
 rigor_configure(rigor-bench)
 rigor_compile_as_one(rigor-bench)
 target_include_directories(rigor-bench PRIVATE . ${PROJECT_SOURCE_DIR}/tests)

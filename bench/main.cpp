@@ -4,6 +4,7 @@
 
 #include "game.hpp"
 #include "report.hpp"
+#include "retarget.hpp"
 #include "rigor/runtime/detail/target_choice.hpp"
 
 namespace rigor::bench {
@@ -47,6 +48,7 @@ int run(const Options& options) {
     const Result<ClipFacts> facts = add_clip_cases(subject, cases);
     if (!facts) return fail(subject.name + ": " + facts.error().message);
     clips.push_back(*facts);
+    add_retarget_case(subject, cases);
   }
   add_game_cases(cases);
   std::vector<Outcome> outcomes;

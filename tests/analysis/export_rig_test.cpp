@@ -80,7 +80,7 @@ TEST(ExportRig, MeshesChannelsAndEventsComeBack) {
   const Document source = small_document();
   const ExportedRig exported = *export_rig(*assemble({source}));
   EXPECT_THAT(exported.channels, ElementsAre("visible", "bulge", "flex", "a/b"));
-  EXPECT_THAT(exported.warnings.back().cause, HasSubstr("their names; cameras; lights"));
+  EXPECT_THAT(exported.warnings.back().cause, HasSubstr("cameras; lights"));
 
   const Document read = read_rig_back(exported);
   EXPECT_EQ(read.nodes[1].rule, ScaleRule::compensate);

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "fixture.hpp"
+#include "mannequin.hpp"
 #include "sample_rig.hpp"
 
 namespace {
@@ -93,6 +93,25 @@ TEST(Allocation, NoPerFrameCallAllocates) {
   EXPECT_EQ(allocations, before);
 }
 
+TEST(Allocation, NorDoesRetargeting) {
+  Random random(21);
+  const Skeleton source = mannequin({.axes = 1});
+  const Skeleton target = mannequin({.legs = 2, .axes = 2, .without = "Spine"});
+  const Retargeter retargeter = built(Retargeter::build(source, target, {.skip_missing = true}));
+  const Clip bound = built(retargeter.bind(built(Clip::build(source, flailing(source, random)))));
+  const Skin skin = built(Skin::build(target, target.depth_first()));
+  const std::array characters{Character{&bound, 0.2F}, Character{&bound, 0.6F}};
+  std::vector<Float3x4> palettes(2 * skin.size());
+  Workspace workspace(target);
+  Pose pose(target.size());
+
+  const std::size_t before = allocations;
+  sample(bound, 0.5F, pose);
+  retargeter.carry(source.rest_pose(), pose);
+  animate(target, skin, characters, palettes, workspace);
+  EXPECT_EQ(allocations, before);
+}
+
 TEST(Allocation, ARigOpensAndPlaysInTheCallersMemoryAlone) {
   const std::vector<std::byte> bytes = write_sample_rig();
   const Cycle cycle(built(Clip::build(Skeleton(), {})));
@@ -124,6 +143,9 @@ TEST(Allocation, ARigOpensAndPlaysInTheCallersMemoryAlone) {
   aim(skeleton, {2}, {{0, 5, 0}}, pose, workspace);
   update_subtree(skeleton, pose, 0, world, workspace);
   make_palette(rig.skins()[0], world, palette);
+  EXPECT_FALSE(
+      merge(merge(rig.bounds(*swing), rig.bounds(world)), bounds_of(rig.meshes()[0], palette))
+          .empty());
   deform(rig.meshes()[0].vertices, palette, positions, {}, channels);
   EXPECT_EQ(allocations, before);
 }

@@ -46,6 +46,9 @@ void expect_is_the_sample(const Rig& rig) {
   std::vector<Vec3f> positions(3);
   deform(mesh.vertices, palette, positions, {}, channels);
   EXPECT_EQ(positions[2], (Vec3f{2, 1, 0.5F}));
+  // The morph target lifts a corner by 1.
+  EXPECT_NEAR(bounds_of(mesh, palette).max.z, 1, 1e-4);
+  EXPECT_NEAR(bounds_of(mesh, palette).max.x, 3, 1e-4);
 }
 
 SUITE_ON_EVERY_TARGET(RigFile);
@@ -57,15 +60,48 @@ TEST_P(RigFile, GivesBackWhatWasWritten) {
   const auto* const vertices =
       reinterpret_cast<const std::byte*>(rig.meshes()[0].vertices.positions.data());
   EXPECT_TRUE(vertices > bytes.data() && vertices < &bytes.back()) << "they were copied";
-  EXPECT_EQ(
-      built(write_rig({rig.skeleton(), rig.clips(), rig.skins(), rig.channels(), rig.meshes()})),
-      bytes);
+  EXPECT_EQ(built(write_rig({rig.skeleton(), rig.clips(), rig.skins(), rig.channels(), rig.meshes(),
+                             rig.materials(), rig.images()})),
+            bytes);
+
+  EXPECT_EQ(rig.meshes()[0].material_index, 0);
+  EXPECT_EQ(rig.meshes()[0].second_uvs[1][0], 1);
+  EXPECT_THAT(rig.materials(), testing::ElementsAre(sample_rig_material()));
+  ASSERT_EQ(rig.images().size(), 2);
+  EXPECT_TRUE(
+      std::ranges::equal(rig.images()[0].bytes, std::as_bytes(std::span("pixels").first(6))));
+  EXPECT_EQ(rig.images()[1].name, "found by name.png");
+  EXPECT_TRUE(rig.images()[1].bytes.empty());
+}
+
+template <class Bytes>
+concept OpensAsARig = requires {
+  Rig::open(std::declval<Bytes>());
+};
+static_assert(OpensAsARig<std::vector<std::byte>> && OpensAsARig<const std::vector<std::byte>&> &&
+              OpensAsARig<std::span<std::byte>> && OpensAsARig<std::array<std::byte, 4>&>);
+static_assert(!OpensAsARig<const std::vector<std::byte>> &&
+              !OpensAsARig<std::array<std::byte, 4>> && !OpensAsARig<std::pmr::vector<std::byte>>);
+
+TEST(RigBytes, ATemporaryLivesAsLongAsTheRigOrAnyOfItsClips) {
+  std::optional<Rig> rig = built(Rig::open(write_sample_rig()));
+  const std::size_t size = write_sample_rig().size();
+  const std::vector<std::vector<std::byte>> over_freed_memory(8, std::vector<std::byte>(size));
+  expect_is_the_sample(*rig);
+  const Clip swing = *rig->find_clip("swing");
+  rig.reset();
+  const std::vector<std::vector<std::byte>> again(8, std::vector<std::byte>(size));
+  EXPECT_EQ(swing.name(), "swing");
 }
 
 TEST_P(RigFile, AFileOfVersion1OpensForGood) {
   std::ifstream file(RIGOR_SOURCE_DIR "/tests/runtime/data/version-1.rig", std::ios::binary);
   const std::vector<char> bytes{std::istreambuf_iterator(file), {}};
-  expect_is_the_sample(built(Rig::open(std::as_bytes(std::span(bytes)))));
+  const Rig rig = built(Rig::open(std::as_bytes(std::span(bytes))));
+  expect_is_the_sample(rig);
+  EXPECT_TRUE(rig.materials().empty());
+  expect_is_the_sample(built(Rig::open(
+      built(write_rig({rig.skeleton(), rig.clips(), rig.skins(), rig.channels(), rig.meshes()})))));
 }
 
 TEST(RigRefusal, EveryCutAndEveryChangedByteIsRefused) {
@@ -84,8 +120,8 @@ TEST(RigRefusal, EveryCutAndEveryChangedByteIsRefused) {
 
 TEST(RigRefusal, SaysThatAFileIsNewerOrOfAnotherKind) {
   std::vector<std::byte> bytes = write_sample_rig();
-  bytes[8] = std::byte{2};
-  EXPECT_THAT(Rig::open(bytes).error().message, HasSubstr("version 2, which is newer"));
+  bytes[8] = std::byte{3};
+  EXPECT_THAT(Rig::open(bytes).error().message, HasSubstr("version 3, which is newer"));
   EXPECT_EQ(Rig::open(bytes).error().kind, ErrorKind::unsupported);
   bytes.erase(bytes.begin() + 4);  // As a change of line endings would.
   EXPECT_THAT(Rig::open(bytes).error().message, HasSubstr("not a .rig file"));
@@ -97,6 +133,12 @@ TEST(RigRefusal, WhatWouldNotOpenIsNotWritten) {
   const std::array positions{Vec3f{}};
   const std::array meshes{RigMesh{.vertices = {positions}, .indices = indices}};
   EXPECT_EQ(write_rig({.skeleton = skeleton, .meshes = meshes}).error().place, "mesh 0");
+  const std::array painted{RigMesh{.material_index = 0}};
+  EXPECT_THAT(write_rig({.skeleton = skeleton, .meshes = painted}).error().message,
+              HasSubstr("mesh 0: its material is not one of the rig's"));
+  const std::array materials{sample_rig_material()};
+  EXPECT_THAT(write_rig({.materials = materials}).error().message,
+              HasSubstr("material 0: a texture's image is not one of the rig's"));
   const std::array clips{
       built(Clip::build(built(Skeleton::build({{.rest = {.scale = {2, 2, 2}}}})), {}))};
   EXPECT_THAT(write_rig({skeleton, clips}).error().message, HasSubstr("another rest pose"));

@@ -1,5 +1,5 @@
-/// A small rig with every kind of record in it. data/version-1.rig was written from this, so what
-/// it describes must never change.
+/// A small rig with every kind of record in it. data/version-1.rig was written from this, before
+/// it had materials, so the rest of what it describes must never change.
 #pragma once
 
 #include <cstring>
@@ -40,6 +40,26 @@ inline std::vector<Track> sample_rig_steps() {
   return tracks;
 }
 
+/// No number in it is its default.
+inline RigMaterial sample_rig_material() {
+  return {.name = "cloth",
+          .base_color = {0.1F, 0.2F, 0.3F, 0.4F},
+          .metallic = 0.5F,
+          .roughness = 0.6F,
+          .emissive = {0.7F, 0.8F, 0.9F},
+          .emissive_strength = 2,
+          .normal_scale = 3,
+          .occlusion_strength = 0.25F,
+          .transmission = 0.75F,
+          .base_color_texture = {1},
+          .occlusion_texture =
+              {0, 1, TextureWrap::clamp, TextureWrap::mirror, 9728, 9987, {4, 5}, 6, {7, 8}},
+          .alpha_mode = Transparency::mask,
+          .alpha_cutoff = 0.125F,
+          .double_sided = true,
+          .unlit = true};
+}
+
 inline std::vector<std::byte> write_sample_rig() {
   const Skeleton skeleton = *Skeleton::build({
       {.name = "a shoulder with a long name", .rest = {.scale = {2, 1, 1}}},
@@ -75,8 +95,13 @@ inline std::vector<std::byte> write_sample_rig() {
                                   fours,
                                   uvs,
                                   fours,
-                                  indices}};
-  return *write_rig({skeleton, clips, skins, channels, meshes});
+                                  indices,
+                                  0,
+                                  uvs}};
+  const std::array materials{sample_rig_material()};
+  const std::array images{RigImage{"weave", std::as_bytes(std::span("pixels").first(6))},
+                          RigImage{"found by name.png"}};
+  return *write_rig({skeleton, clips, skins, channels, meshes, materials, images});
 }
 
 /// Makes the checksum right for the bytes as they are, by the rule in docs/rig-format.md.
@@ -121,7 +146,19 @@ inline void play_everything(const Rig& rig) {
     std::vector<Vec3f> positions(mesh.vertices.positions.size());
     std::vector<Vec3f> normals(mesh.vertices.normals.size());
     deform(mesh.vertices, palette, positions, normals, channels);
+    static_cast<void>(bounds_of(mesh, palette));
+    if (mesh.material_index)
+      static_cast<void>(skeleton.find(rig.materials()[*mesh.material_index].name));
   }
+  for (const RigMaterial& material : rig.materials()) {
+    for (const auto texture : rig_textures) {
+      const std::optional<std::uint32_t> image = (material.*texture).image;
+      if (image)
+        static_cast<void>(
+            std::vector(rig.images()[*image].bytes.begin(), rig.images()[*image].bytes.end()));
+    }
+  }
+  static_cast<void>(rig.bounds(std::vector<Affinef>(skeleton.size())));
 }
 
 }  // namespace rigor::test

@@ -68,7 +68,6 @@ void warn_of_what_a_rig_lacks(const Document& document, const RigMeshes& meshes,
   const auto add_if = [&](bool has, std::string_view what) {
     if (has) list.append(list.empty() ? "" : "; ").append(what);
   };
-  add_if(!document.materials.empty(), "materials, but for their names");
   add_if(std::ranges::any_of(document.nodes, [](const doc::Node& n) { return !!n.camera; }),
          "cameras");
   add_if(std::ranges::any_of(document.nodes, [](const doc::Node& n) { return !!n.light; }),
@@ -113,8 +112,9 @@ class RigExporter {
     clips.reserve(packed.size());
     for (std::size_t i = 0; i < packed.size(); ++i)
       clips.push_back(or_refuse(packed[i], place_of("clips", i, document_.clips[i].name)).clip);
-    result_.bytes =
-        value_or_refuse(write_rig({skeleton, clips, meshes.skins(), channels.all(), meshes.all()}));
+    const RigMaterials materials(document_);
+    result_.bytes = value_or_refuse(write_rig({skeleton, clips, meshes.skins(), channels.all(),
+                                               meshes.all(), materials.all(), materials.images()}));
 
     describe(value_or_refuse(Rig::open(result_.bytes)), packed);
     result_.warnings = document_.warnings;

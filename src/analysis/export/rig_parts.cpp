@@ -5,7 +5,7 @@
 #include "rigor/document/detail/places.hpp"
 #include "rigor/document/detail/triangles.hpp"
 #include "rigor/io/detail/refusal.hpp"
-#include "rigor/io/detail/rig_channels.hpp"
+#include "rigor/runtime/detail/copy_material.hpp"
 
 namespace rigor::detail {
 namespace {
@@ -154,6 +154,35 @@ std::vector<ChannelTrack> RigChannels::tracks_of(const doc::Clip& clip) const {
   return tracks;
 }
 
+RigMaterials::RigMaterials(const Document& document) {
+  std::vector<doc::Index> new_index(document.images.size());
+  for (const doc::Material& source : document.materials) {
+    RigMaterial& material = materials_.emplace_back(RigMaterial{source.name});
+    copy_factors(source, material);
+    for (std::size_t i = 0; i < rig_textures.size(); ++i) {
+      const doc::TextureSlot& slot = source.*doc::texture_slots[i];
+      if (!slot.texture) continue;
+      const doc::Texture& texture = document.textures[*slot.texture];
+      if (!texture.image || slot.uv_set > 1) {
+        ++left_out_;
+        continue;
+      }
+      doc::Index& index = new_index[*texture.image];
+      if (!index) {
+        const doc::Image& image = document.images[*texture.image];
+        index = static_cast<std::uint32_t>(images_.size());
+        // Some exporters name an image by its path on the artist's machine.
+        images_.push_back({std::string_view(image.name).substr(image.name.find_last_of("/\\") + 1),
+                           std::as_bytes(std::span(image.bytes))});
+      }
+      RigTexture& used = material.*rig_textures[i];
+      used = {index, slot.uv_set};
+      copy_sampler(texture.sampler, used);
+      copy_uv_transform(slot.transform, used);
+    }
+  }
+}
+
 RigMeshes::RigMeshes(const Document& document, const Skeleton& skeleton,
                      const RigChannels& channels)
     : document_(document), skeleton_(skeleton), channels_(channels) {
@@ -195,8 +224,10 @@ void RigMeshes::add(std::uint32_t node, const doc::Primitive& whole) {
                .vertices = {primitive.positions, primitive.normals, {}, arrays.morph_targets},
                .tangents = primitive.tangents,
                .indices = arrays.indices};
+  mesh.material_index = primitive.material;
   if (primitive.material) mesh.material = document_.materials[*primitive.material].name;
   if (!primitive.uv_sets.empty()) mesh.uvs = primitive.uv_sets[0];
+  if (primitive.uv_sets.size() > 1) mesh.second_uvs = primitive.uv_sets[1];
   if (!primitive.color_sets.empty()) mesh.colors = primitive.color_sets[0];
 
   const std::string place = place_of("nodes", node, owner.name);

@@ -1,5 +1,5 @@
-/// A document's channels and meshes, laid out as a `.rig` file holds them. Both refer to the
-/// document, which is valid and must outlive them.
+/// A document's channels, materials and meshes, laid out as a `.rig` file holds them. All refer to
+/// the document, which is valid and must outlive them.
 #pragma once
 
 #include <deque>
@@ -32,6 +32,22 @@ class RigChannels {
   std::map<Key, std::uint32_t> indices_;
   std::deque<std::string> names_;
   std::vector<Channel> channels_;
+};
+
+/// Every material, in the document's order, and the images that they use.
+class RigMaterials {
+ public:
+  explicit RigMaterials(const Document& document);
+
+  [[nodiscard]] std::span<const RigMaterial> all() const { return materials_; }
+  [[nodiscard]] std::span<const RigImage> images() const { return images_; }
+  /// Those whose image only a glTF extension gives, or that use a third set of UVs.
+  [[nodiscard]] std::size_t textures_left_out() const { return left_out_; }
+
+ private:
+  std::vector<RigMaterial> materials_;
+  std::vector<RigImage> images_;
+  std::size_t left_out_ = 0;
 };
 
 /// The skins, and one mesh for each primitive of triangles that a node draws. Throws a `Refusal`.

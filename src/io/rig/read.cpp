@@ -7,7 +7,7 @@
 
 #include "limits.hpp"
 #include "rigor/io/detail/refusal.hpp"
-#include "rigor/io/detail/rig_channels.hpp"
+#include "rigor/runtime/detail/copy_material.hpp"
 #include "rigor/runtime/detail/unpack.hpp"
 #include "source.hpp"
 
@@ -27,6 +27,8 @@ doc::Primitive primitive_of(const RigMesh& mesh) {
                            .tangents = copy_of(mesh.tangents),
                            .indices = copy_of(mesh.indices)};
   if (!mesh.uvs.empty()) primitive.uv_sets = {copy_of(mesh.uvs)};
+  if (!mesh.uvs.empty() && !mesh.second_uvs.empty())
+    primitive.uv_sets.push_back(copy_of(mesh.second_uvs));
   if (!mesh.colors.empty()) primitive.color_sets = {copy_of(mesh.colors)};
   for (const Influences& set : mesh.vertices.influences) {
     primitive.joints.insert(primitive.joints.end(), set.entries.begin(), set.entries.end());
@@ -55,6 +57,7 @@ class Unpacker {
         copy.inverse_binds.push_back(skin.inverse_bind(i));
     }
     uses_.resize(rig_.channels().size());
+    read_materials();
     read_meshes();
     read_other_channels();
     read_clips();
@@ -72,6 +75,44 @@ class Unpacker {
   std::uint32_t add_node(doc::Node node) {
     document_.nodes.push_back(std::move(node));
     return static_cast<std::uint32_t>(document_.nodes.size() - 1);
+  }
+
+  /// Slots that have the same image and sampler share a texture.
+  void read_materials() {
+    for (const RigImage& image : rig_.images()) {
+      document_.images.push_back(
+          {std::string(image.name),
+           {reinterpret_cast<const char*>(image.bytes.data()), image.bytes.size()}});
+    }
+    std::map<std::tuple<doc::Index, TextureWrap, TextureWrap, int, int>, std::uint32_t> textures;
+    for (const RigMaterial& source : rig_.materials()) {
+      doc::Material& material = document_.materials.emplace_back();
+      material.name = source.name;
+      detail::copy_factors(source, material);
+      for (std::size_t i = 0; i < rig_textures.size(); ++i) {
+        const RigTexture& used = source.*rig_textures[i];
+        if (!used.image) continue;
+        const auto [texture, is_new] = textures.emplace(
+            std::tuple(used.image, used.wrap_u, used.wrap_v, used.magnify, used.minify),
+            static_cast<std::uint32_t>(textures.size()));
+        if (is_new) {
+          document_.textures.push_back({.image = used.image});
+          detail::copy_sampler(used, document_.textures.back().sampler);
+        }
+        doc::TextureSlot& slot = material.*doc::texture_slots[i];
+        slot = {texture->second, used.uv_set};
+        detail::copy_uv_transform(used, slot.transform);
+      }
+    }
+  }
+
+  /// A mesh may have only a name for its material, as all have in version 1.
+  doc::Index material_of(const RigMesh& mesh) {
+    if (mesh.material_index || mesh.material.empty()) return mesh.material_index;
+    const auto [material, is_new] = named_materials_.emplace(
+        mesh.material, static_cast<std::uint32_t>(document_.materials.size()));
+    if (is_new) document_.materials.push_back({.name = std::string(mesh.material), .metallic = 0});
+    return material->second;
   }
 
   /// The meshes of one joint and one skin become the primitives of one mesh.
@@ -111,12 +152,7 @@ class Unpacker {
         primitive.morph_targets[morph_of_channel[target.channel]] = {
             copy_of(target.vertices), copy_of(target.positions), copy_of(target.normals)};
       }
-      if (part->material.empty()) continue;
-      const auto [material, is_new] =
-          materials_.emplace(part->material, static_cast<std::uint32_t>(materials_.size()));
-      if (is_new)
-        document_.materials.push_back({.name = std::string(part->material), .metallic = 0});
-      primitive.material = material->second;
+      primitive.material = material_of(*part);
     }
     return mesh;
   }
@@ -130,7 +166,7 @@ class Unpacker {
       std::string name(channel.name);
       while (!taken.emplace(channel.joint, name).second) name += '_' + std::to_string(i);
       doc::Node& node = document_.nodes[channel.joint];
-      if (name == detail::visibility_channel) {
+      if (name == visibility_channel) {
         node.visible = channel.rest != 0;
         uses_[i].push_back({doc::ChannelKind::visibility, channel.joint});
       } else {
@@ -221,7 +257,7 @@ class Unpacker {
   const Rig& rig_;
   std::uint64_t allowance_;
   Document document_{.format = "rig"};
-  std::map<std::string_view, std::uint32_t> materials_;
+  std::map<std::string_view, std::uint32_t> named_materials_;
   /// For each of the file's channels, the document's channels that it drives, without their keys.
   std::vector<std::vector<doc::Channel>> uses_;
 };

@@ -104,11 +104,13 @@ Result<Clip> detail::assemble_clip(const Skeleton& skeleton, float start, float 
   return finish_clip(skeleton, header, std::move(writer));
 }
 
-Result<Clip> detail::finish_clip(const Skeleton& skeleton, ClipHeader header, TableWriter writer) {
+Result<Clip> detail::finish_clip(const Skeleton& skeleton, ClipHeader header, TableWriter writer,
+                                 ClipLinks links) {
   if (!writer.fits()) return Error{"a clip holds less than 16 GiB", ErrorKind::limit};
   header.word_count = static_cast<std::uint32_t>(writer.size());
-  auto data = std::make_shared<ClipData>(ClipData{header, nullptr, Access::data(skeleton).hierarchy,
-                                                  skeleton, std::move(writer).finish()});
+  auto data =
+      std::make_shared<ClipData>(ClipData{header, nullptr, Access::data(skeleton).hierarchy,
+                                          skeleton, std::move(writer).finish(), std::move(links)});
   data->words = reinterpret_cast<const Word*>(data->storage.data());
   return Access::handle<Clip>(std::move(data));
 }

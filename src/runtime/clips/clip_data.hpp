@@ -141,12 +141,24 @@ struct ClipHeader {
 /// `ranges` and `segment_bytes`. What it finds there does not matter.
 inline constexpr std::size_t overread_bytes = 64;
 
+struct Binding;
+struct ChannelList;
+
+/// What a clip refers to beyond its words and its skeleton.
+struct ClipLinks {
+  /// Set if its poses are those of another skeleton's clip. It then has no groups of its own.
+  std::shared_ptr<const Binding> binding{};
+  /// The channels that its curves' targets count, if it is a rig's clip.
+  std::shared_ptr<const ChannelList> channels{};
+};
+
 struct ClipData {
   ClipHeader header;
   const Word* words = nullptr;
   std::uint64_t hierarchy = 0;  ///< The skeleton's, here so that checking it costs no cache miss.
   Skeleton skeleton;
   std::vector<Line> storage;  ///< Holds the words, unless they belong to a file.
+  ClipLinks links{};
 
   template <class Entry>
   [[nodiscard]] std::span<const Entry> operator[](Table<Entry> table) const {
@@ -242,10 +254,13 @@ struct KeyTables {
 
 /// The clip whose tables `writer` holds.
 [[nodiscard]] Result<Clip> finish_clip(const Skeleton& skeleton, ClipHeader header,
-                                       TableWriter writer);
+                                       TableWriter writer, ClipLinks links = {});
 
 /// `poses`, with the extras of `other`.
 [[nodiscard]] Result<Clip> with_extras_of(const Clip& other, const Clip& poses);
+
+/// `sample_clip`, into blocks that need hold nothing yet.
+void sample_blocks(const ClipData& clip, float time, Block<VQVf>* pose);
 
 /// `sample`, for a caller that has checked the pose's size and flushes subnormals.
 void sample_clip(const ClipData& clip, float time, Pose& pose);

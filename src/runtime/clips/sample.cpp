@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "clips/clip_data.hpp"
+#include "retarget/retargeter_data.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "clips/sample.cpp"
@@ -13,14 +14,15 @@ HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 namespace {
 
-HWY_FLATTEN void sample_groups(const ClipData& clip, float time, Pose& pose, SampleTree added) {
+HWY_FLATTEN void sample_groups(const ClipData& clip, float time, Block<VQVf>* pose,
+                               SampleTree added) {
   if (clip.header.drives_everything == 0) {
     const Pose& rest = Access::data(clip.skeleton).rest;
-    for (std::size_t joint = 0, end = pose.size(); joint < end; joint += lanes)
-      store_joints(load_joints(rest, joint), pose, joint);
+    for (std::size_t joint = 0, end = rest.size(); joint < end; joint += lanes)
+      store(load_joints(rest, joint), pose[joint / block_size], joint % block_size);
   }
-  sample_exact_groups(clip, time, Access::blocks(pose));
-  if (clip.header.packed.count > 0) sample_packed_groups(clip, time, added, Access::blocks(pose));
+  sample_exact_groups(clip, time, pose);
+  if (clip.header.packed.count > 0) sample_packed_groups(clip, time, added, pose);
 }
 
 }  // namespace
@@ -33,15 +35,23 @@ namespace rigor::detail {
 
 HWY_EXPORT(sample_groups);
 
-void sample_clip(const ClipData& clip, float time, Pose& pose) {
-  sample_clip(clip, time, pose, {});
-}
-
 void sample_clip(const ClipData& clip, float time, Pose& pose, SampleTree added) {
-  HWY_DYNAMIC_DISPATCH(sample_groups)(clip, time, pose, added);
+  HWY_DYNAMIC_DISPATCH(sample_groups)(clip, time, Access::blocks(pose), added);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a bound clip samples its source.
+void sample_blocks(const ClipData& clip, float time, Block<VQVf>* pose) {
+  if (clip.links.binding) return sample_bound(*clip.links.binding, time, pose);
+  HWY_DYNAMIC_DISPATCH(sample_groups)(clip, time, pose, {});
+}
+
+void sample_clip(const ClipData& clip, float time, Pose& pose) {
+  sample_blocks(clip, time, Access::blocks(pose));
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as above.
 void prefetch_clip(const ClipData& clip, float time) {
+  if (clip.links.binding) return prefetch_clip(Access::data(clip.links.binding->source), time);
   const ClipHeader& header = clip.header;
   if (header.packed.count == 0) return;
   const auto prefetch_bytes = [](const void* first, std::size_t count) {

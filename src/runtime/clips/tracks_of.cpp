@@ -1,5 +1,6 @@
 /// Takes a clip's tracks out of their groups again.
 #include "clips/clip_data.hpp"
+#include "retarget/retargeter_data.hpp"
 
 namespace rigor::detail {
 namespace {
@@ -95,6 +96,7 @@ std::vector<Track> unpacked_tracks(const ClipData& clip) {
 
 std::vector<Track> tracks_of(const Clip& clip) {
   const ClipData& data = Access::data(clip);
+  if (data.links.binding) return bound_tracks(*data.links.binding);
   std::vector<Track> tracks = unpacked_tracks(data);
   for (const SharedGroup& group : data[data.header.shared]) append_shared(data, group, tracks);
   for (const StaggeredGroup& group : data[data.header.staggered])

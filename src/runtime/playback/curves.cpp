@@ -2,6 +2,7 @@
 #include "clips/characters.hpp"
 #include "clips/clip_data.hpp"
 #include "playback/loops.hpp"
+#include "rig/rig_data.hpp"
 #include "rigor/tracks/keys.hpp"
 
 namespace rigor {
@@ -20,6 +21,14 @@ std::optional<Keys<Value>> find_keys(const Clip* clip, std::uint32_t target) {
   if (curve == curves.end() || curve->target != target) return std::nullopt;
   const auto [interpolation, times, values] = detail::keys_of(data, *curve);
   return Keys<Value>(interpolation, times, values);
+}
+
+/// A rig's clip has its own numbers for its channels, which another rig's need not share.
+std::optional<Keys<double>> channel_keys(const Clip* clip, const Channel& channel,
+                                         std::uint32_t index) {
+  const auto* const own = clip ? detail::Access::data(*clip).links.channels.get() : nullptr;
+  const std::optional<std::uint32_t> target = own ? own->find(channel, index) : index;
+  return target ? find_keys<double>(clip, *target) : std::nullopt;
 }
 
 double weight_at(const Layer& layer, std::uint32_t joint) {
@@ -144,7 +153,7 @@ void sample(std::span<const Channel> channels, const Character& character,
   for (std::uint32_t i = 0; i < channels.size(); ++i) {
     const double rest = channels[i].rest;
     const auto value_of = [&](const Layer& layer) {
-      const auto keys = find_keys<double>(layer.clip, i);
+      const auto keys = channel_keys(layer.clip, channels[i], i);
       return keys ? keys->at(layer.time) : rest;
     };
     const auto reference_of = [&](const Layer& layer) -> double {

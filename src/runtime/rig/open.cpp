@@ -1,29 +1,23 @@
+/// Opens a `.rig` file of any version, and checks all that the runtime takes on trust.
 #include <algorithm>
 
+#include "rig/bounds.hpp"
 #include "rig/format.hpp"
+#include "rig/rig_data.hpp"
+#include "rigor/runtime/detail/copy_material.hpp"
 #include "skinning/skin_data.hpp"
 
 namespace rigor {
-
-struct Rig::Data {
-  Data(Skeleton built, detail::Memory memory)
-      : skeleton(std::move(built)),
-        clips(memory),
-        skins(memory),
-        channels(memory),
-        meshes(memory),
-        morph_targets(memory) {}
-
-  Skeleton skeleton;
-  std::pmr::vector<Clip> clips;
-  std::pmr::vector<Skin> skins;
-  std::pmr::vector<Channel> channels;
-  std::pmr::vector<RigMesh> meshes;
-  std::pmr::vector<std::pmr::vector<MorphTarget>> morph_targets;  ///< For each mesh.
-};
-
 namespace detail {
 namespace {
+
+/// `bytes` hold a whole header. The tables that its version lacks are empty.
+RigHeader header_of(std::span<const std::byte> bytes) {
+  RigHeader header;
+  std::memcpy(static_cast<void*>(&header), bytes.data(), version_1_header_bytes);
+  if (header.version > 1) std::memcpy(&header, bytes.data(), sizeof header);
+  return header;
+}
 
 /// The words of a file whose header is sound, or why it is not.
 Result<std::span<const Word>> words_of(std::span<const std::byte> bytes) {
@@ -35,9 +29,10 @@ Result<std::span<const Word>> words_of(std::span<const std::byte> bytes) {
     return Error{"the .rig file is cut short: it has " + std::to_string(bytes.size()) +
                  " bytes of " + wanted};
   };
-  RigHeader header;
-  if (bytes.size() < sizeof header) return cut_short("at least " + std::to_string(sizeof header));
-  std::memcpy(&header, bytes.data(), sizeof header);
+  // A file is whole cache lines, so even one of version 1 is longer than the latest header.
+  if (bytes.size() < sizeof(RigHeader))
+    return cut_short("at least " + std::to_string(sizeof(RigHeader)));
+  const RigHeader header = header_of(bytes);
   if (header.version > rig_version) {
     return Error{"the .rig file has version " + std::to_string(header.version) +
                      ", which is newer than this rigor reads (" + std::to_string(rig_version) + ")",
@@ -62,12 +57,16 @@ bool are_below(std::span<const std::uint32_t> indices, std::size_t limit) {
   return indices.empty() || highest < limit;
 }
 
+std::optional<std::uint32_t> index_or_none(std::uint32_t index) {
+  return index == no_record ? std::nullopt : std::optional(index);
+}
+
 /// Reads the records of a file. One that points outside the file reads as empty, and is remembered.
 class RigReader {
  public:
   RigReader(std::span<const Word> words, Memory memory)
       : words_(words),
-        header_(*reinterpret_cast<const RigHeader*>(words.data())),
+        header_(header_of(std::as_bytes(words))),
         memory_(memory),
         allowance_(words.size_bytes()),
         text_(read(header_.text)),
@@ -111,20 +110,43 @@ class RigReader {
     return build_skeleton(std::move(joints), std::move(names));
   }
 
-  Result<Clip> clip(const ClipRecord& record, const Skeleton& skeleton) {
-    const auto header = std::bit_cast<ClipHeader>(record.header);
+  template <std::size_t HeaderWords>
+  Result<Clip> clip(const ClipRecordOf<HeaderWords>& record, const RigData& rig) {
+    decltype(ClipRecord::header) whole{};
+    std::ranges::copy(record.header, whole.begin());
+    const auto header = std::bit_cast<ClipHeader>(whole);
     const std::span<const Word> words = read(Table<Word>{record.first_word, header.word_count});
     if (went_outside_) return Error{"it lies outside the file"};
     auto data = std::allocate_shared<ClipData>(
         std::pmr::polymorphic_allocator<>(memory_),
-        ClipData{header, words.data(), Access::data(skeleton).hierarchy, skeleton});
+        ClipData{header, words.data(), Access::data(rig.skeleton).hierarchy, rig.skeleton});
+    data->links.channels = rig.channels;
     if (const char* const fault = clip_fault(*data, header_.channels.count, memory_))
       return Error{fault};
     return Access::handle<Clip>(std::move(data));
   }
 
-  Result<RigMesh> mesh(const MeshRecord& record, std::span<const Skin> skins,
-                       std::pmr::vector<MorphTarget>& targets) {
+  Result<RigMaterial> material(const MaterialRecord& record) {
+    if (record.alpha_mode > static_cast<unsigned>(Transparency::blend))
+      return Error{"its alpha mode is unknown"};
+    RigMaterial material{read(record.name)};
+    copy_factors(record, material);
+    for (std::size_t i = 0; i < rig_textures.size(); ++i) {
+      const TextureRecord& stored = record.textures[i];
+      RigTexture& texture = material.*rig_textures[i];
+      texture = {index_or_none(stored.image), stored.uv_set};
+      copy_sampler(stored, texture);
+      copy_uv_transform(stored, texture);
+      if (texture.image >= header_.images.count)
+        return Error{"a texture's image is not one of the rig's"};
+      if (texture.uv_set > 1 || std::max(texture.wrap_u, texture.wrap_v) > TextureWrap::mirror)
+        return Error{"a texture's UV set or wrapping is unknown"};
+    }
+    return material;
+  }
+
+  Result<RigMesh> mesh(const MeshRecord& record, const DrawRecord& draw,
+                       std::span<const Skin> skins, std::pmr::vector<MorphTarget>& targets) {
     const std::size_t count = record.positions.count;
     const auto is_optional_for = [](std::size_t size, std::size_t wanted) {
       return size == 0 || size == wanted;
@@ -141,37 +163,45 @@ class RigReader {
     RigMesh mesh{read(record.name),
                  read(record.material),
                  record.joint,
-                 std::nullopt,
+                 index_or_none(record.skin),
                  {read(record.positions), read(record.normals), read(record.influences), targets},
                  read(record.tangents),
                  read(record.uvs),
                  read(record.colors),
-                 read(record.indices)};
-    for (const std::size_t size :
-         {record.normals.count, record.tangents.count, record.uvs.count, record.colors.count}) {
+                 read(record.indices),
+                 index_or_none(draw.material),
+                 read(draw.second_uvs),
+                 read(draw.bounds)};
+    for (const std::size_t size : {record.normals.count, record.tangents.count, record.uvs.count,
+                                   record.colors.count, draw.second_uvs.count}) {
       if (!is_optional_for(size, count)) return Error{"its attributes differ in length"};
     }
     if (mesh.indices.size() % 3 != 0 || !are_below(mesh.indices, count))
       return Error{"its indices are not triangles of its vertices"};
     if (mesh.joint >= header_.joints.count) return Error{"its joint is not one of the skeleton's"};
-    if (record.skin == MeshRecord::no_skin) {
+    if (mesh.material_index >= header_.materials.count)
+      return Error{"its material is not one of the rig's"};
+    if (mesh.skin >= skins.size()) return Error{"its skin is not one of the rig's"};
+    const std::size_t entries = mesh.skin ? skins[*mesh.skin].size() : 1;
+    for (const EntryBounds& bounds : mesh.bounds) {
+      if (bounds.entry >= entries) return Error{"its bounds do not fit its skin"};
+    }
+    if (!mesh.skin) {
       if (!mesh.vertices.influences.empty()) return Error{"it has weights, but no skin"};
       return mesh;
     }
-    mesh.skin = record.skin;
     if (count > 0) mesh.vertices.influence_sets = record.influences.count / count;
     std::uint16_t highest = 0;
     for (const Influences& set : mesh.vertices.influences)
       highest = std::max({highest, set.entries[0], set.entries[1], set.entries[2], set.entries[3]});
-    if (record.skin >= skins.size() || highest >= skins[record.skin].size() ||
-        !has_influences_for_each_vertex(mesh.vertices))
+    if (highest >= entries || !has_influences_for_each_vertex(mesh.vertices))
       return Error{"its weights do not fit its skin"};
     return mesh;
   }
 
  private:
   std::span<const Word> words_;
-  const RigHeader& header_;
+  RigHeader header_;
   Memory memory_;
   std::size_t allowance_;
   bool went_outside_ = false;
@@ -197,6 +227,60 @@ std::optional<Error> read_each(std::span<const Record> records, const char* kind
   return std::nullopt;
 }
 
+std::optional<Error> read_channels(RigReader& reader, RigData& rig) {
+  const auto list = std::allocate_shared<ChannelList>(rig.clips.get_allocator(), rig.memory());
+  rig.channels = list;
+  return read_each(reader.read(reader.header().channels), "channel", list->all,
+                   [&](const ChannelRecord& record) -> Result<Channel> {
+                     if (record.joint >= rig.skeleton.size() || !is_finite(record.rest))
+                       return Error{"its joint or its rest value is out of range"};
+                     return Channel{reader.read(record.name), record.joint, record.rest};
+                   });
+}
+
+std::optional<Error> read_clips(RigReader& reader, RigData& rig) {
+  const RigHeader& header = reader.header();
+  const auto clip = [&](const auto& record) { return reader.clip(record, rig); };
+  if (header.version == 1) {
+    const Table<Version1ClipRecord> records{header.clips.first_word, header.clips.count};
+    return read_each(reader.read(records), "clip", rig.clips, clip);
+  }
+  rig.clip_bounds = reader.read(header.clip_bounds);
+  if (header.clip_bounds.count != header.clips.count)
+    return damaged("clips", "only some have bounds");
+  return read_each(reader.read(header.clips), "clip", rig.clips, clip);
+}
+
+std::optional<Error> read_skins(RigReader& reader, RigData& rig) {
+  return read_each(reader.read(reader.header().skins), "skin", rig.skins,
+                   [&](const SkinRecord& record) {
+                     return build_skin(rig.skeleton, reader.read(record.joints),
+                                       reader.read(record.inverse_binds), rig.memory());
+                   });
+}
+
+std::optional<Error> read_materials(RigReader& reader, RigData& rig) {
+  const std::span<const ImageRecord> images = reader.read(reader.header().images);
+  rig.images.reserve(images.size());
+  for (const ImageRecord& record : images)
+    rig.images.push_back({reader.read(record.name), reader.read(record.bytes)});
+  return read_each(reader.read(reader.header().materials), "material", rig.materials,
+                   [&](const MaterialRecord& record) { return reader.material(record); });
+}
+
+std::optional<Error> read_meshes(RigReader& reader, RigData& rig) {
+  const std::span<const MeshRecord> meshes = reader.read(reader.header().meshes);
+  const std::span<const DrawRecord> draws = reader.read(reader.header().draws);
+  if (reader.header().version > 1 && draws.size() != meshes.size())
+    return damaged("meshes", "only some have bounds");
+  rig.morph_targets.resize(meshes.size());
+  return read_each(meshes, "mesh", rig.meshes, [&](const MeshRecord& record) {
+    const std::size_t i = rig.meshes.size();
+    return reader.mesh(record, draws.empty() ? DrawRecord{} : draws[i], rig.skins,
+                       rig.morph_targets[i]);
+  });
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -205,48 +289,24 @@ Result<Rig> Rig::open(std::span<const std::byte> bytes, std::pmr::memory_resourc
   const Result<std::span<const Word>> words = words_of(bytes);
   if (!words) return words.error();
   RigReader reader(*words, memory);
-  const RigHeader& header = reader.header();
-  Result<Skeleton> built = reader.skeleton();
-  if (!built) return damaged("skeleton", built.error().message);
-  auto data = std::allocate_shared<Data>(std::pmr::polymorphic_allocator<>(memory),
-                                         *std::move(built), memory);
-  const Skeleton& skeleton = data->skeleton;
-
-  std::optional<Error> error =
-      read_each(reader.read(header.clips), "clip", data->clips,
-                [&](const ClipRecord& record) { return reader.clip(record, skeleton); });
-  if (error) return *error;
-  error = read_each(reader.read(header.skins), "skin", data->skins, [&](const SkinRecord& record) {
-    return build_skin(skeleton, reader.read(record.joints), reader.read(record.inverse_binds),
-                      memory);
-  });
-  if (error) return *error;
-  error = read_each(reader.read(header.channels), "channel", data->channels,
-                    [&](const ChannelRecord& record) -> Result<Channel> {
-                      if (record.joint >= skeleton.size() || !is_finite(record.rest))
-                        return Error{"its joint or its rest value is out of range"};
-                      return Channel{reader.read(record.name), record.joint, record.rest};
-                    });
-  if (error) return *error;
-  const std::span<const MeshRecord> meshes = reader.read(header.meshes);
-  data->morph_targets.resize(meshes.size());
-  error = read_each(meshes, "mesh", data->meshes, [&](const MeshRecord& record) {
-    return reader.mesh(record, data->skins, data->morph_targets[data->meshes.size()]);
-  });
-  if (error) return *error;
+  Result<Skeleton> skeleton = reader.skeleton();
+  if (!skeleton) return damaged("skeleton", skeleton.error().message);
+  auto rig = std::allocate_shared<RigData>(std::pmr::polymorphic_allocator<>(memory),
+                                           *std::move(skeleton), memory);
+  for (const auto read : {read_channels, read_clips, read_skins, read_materials, read_meshes}) {
+    if (std::optional<Error> error = read(reader, *rig)) return *std::move(error);
+  }
   if (reader.went_outside()) return damaged("tables", "one lies outside the file, or over another");
-  return Rig(std::move(data));
+  if (reader.header().version == 1) measure_mesh_bounds(*rig);
+  return Rig(std::move(rig));
 }
 
-const Skeleton& Rig::skeleton() const { return data_->skeleton; }
-std::span<const Clip> Rig::clips() const { return data_->clips; }
-std::span<const Skin> Rig::skins() const { return data_->skins; }
-std::span<const Channel> Rig::channels() const { return data_->channels; }
-std::span<const RigMesh> Rig::meshes() const { return data_->meshes; }
-
-const Clip* Rig::find_clip(std::string_view name) const {
-  const auto clip = std::ranges::find(data_->clips, name, &Clip::name);
-  return clip == data_->clips.end() ? nullptr : &*clip;
+Result<Rig> Rig::open(std::vector<std::byte>&& bytes, std::pmr::memory_resource* memory) {
+  const auto file = std::allocate_shared<std::vector<std::byte>>(
+      std::pmr::polymorphic_allocator<>(memory), std::move(bytes));
+  Result<Rig> rig = open(*file, memory);
+  if (rig) detail::Access::data(rig->skeleton()).file = file;
+  return rig;
 }
 
 }  // namespace rigor

@@ -1,7 +1,9 @@
 #include <cstddef>
 #include <numeric>
 
+#include "rig/bounds.hpp"
 #include "rig/format.hpp"
+#include "rigor/runtime/detail/copy_material.hpp"
 #include "skinning/skin_data.hpp"
 
 namespace rigor::detail {
@@ -9,8 +11,9 @@ namespace {
 
 class RigWriter {
  public:
+  /// Writes all but the bounds, which are left empty.
   explicit RigWriter(const RigContents& contents) {
-    const Table<RigHeader> place = tables_.append<RigHeader>({&header_, 1});
+    tables_.append<RigHeader>({&header_, 1});
     header_.joints = append_each<JointRecord>(contents.skeleton.joints());
     if (!Access::data(contents.skeleton).shears.empty()) {
       std::vector<Mat3f> shears;
@@ -18,18 +21,38 @@ class RigWriter {
       header_.shears = tables_.append<Mat3f>(shears);
     }
     header_.clips = append_each<ClipRecord>(contents.clips);
+    header_.clip_bounds = tables_.append<Bounds>(std::vector<Bounds>(contents.clips.size()));
     header_.skins = append_each<SkinRecord>(contents.skins);
     header_.channels = append_each<ChannelRecord>(contents.channels);
     header_.meshes = append_each<MeshRecord>(contents.meshes);
+    header_.draws = tables_.append<DrawRecord>(draws_);
+    header_.materials = append_each<MaterialRecord>(contents.materials);
+    header_.images = append_each<ImageRecord>(contents.images);
     header_.text = tables_.append<char>(text_);
-    start_line();
-    header_.word_count = static_cast<std::uint32_t>(tables_.size());
-    tables_.overwrite(place, {&header_, 1});
-    header_.checksum = checksum_of(tables_.words());
-    tables_.overwrite(place, {&header_, 1});
   }
 
-  [[nodiscard]] const TableWriter& tables() const { return tables_; }
+  /// Measures `rig`, which was opened from this writer's bytes and is of no use afterwards.
+  void add_bounds(RigData& rig) {
+    measure_mesh_bounds(rig);
+    std::vector<Bounds> clip_bounds;
+    clip_bounds.reserve(rig.clips.size());
+    for (const Clip& clip : rig.clips) clip_bounds.push_back(measure_clip_bounds(rig, clip));
+    tables_.overwrite<Bounds>(header_.clip_bounds, clip_bounds);
+    for (std::size_t i = 0; i < draws_.size(); ++i)
+      draws_[i].bounds = tables_.append(rig.meshes[i].bounds);
+    tables_.overwrite<DrawRecord>(header_.draws, draws_);
+  }
+
+  /// The file so far, with its length and its checksum.
+  Result<std::span<const std::byte>> bytes() {
+    start_line();
+    if (!tables_.fits()) return Error{"a .rig file holds less than 16 GiB", ErrorKind::limit};
+    header_.word_count = static_cast<std::uint32_t>(tables_.size());
+    tables_.overwrite<RigHeader>({0, 1}, {&header_, 1});
+    header_.checksum = checksum_of(tables_.words());
+    tables_.overwrite<RigHeader>({0, 1}, {&header_, 1});
+    return std::as_bytes(tables_.words());
+  }
 
  private:
   void start_line() { tables_.pad_to(blocks_for(tables_.size()) * block_size); }
@@ -62,10 +85,11 @@ class RigWriter {
 
   MeshRecord record_of(const RigMesh& mesh) {
     const BindVertices& vertices = mesh.vertices;
+    draws_.push_back({mesh.material_index.value_or(no_record), tables_.append(mesh.second_uvs)});
     return {append_text(text_, mesh.name),
             append_text(text_, mesh.material),
             mesh.joint,
-            mesh.skin.value_or(MeshRecord::no_skin),
+            mesh.skin.value_or(no_record),
             tables_.append(vertices.positions),
             tables_.append(vertices.normals),
             tables_.append(vertices.influences),
@@ -74,6 +98,23 @@ class RigWriter {
             tables_.append(mesh.colors),
             tables_.append(mesh.indices),
             append_each<MorphRecord>(vertices.morph_targets)};
+  }
+
+  MaterialRecord record_of(const RigMaterial& material) {
+    MaterialRecord record{append_text(text_, material.name)};
+    copy_factors(material, record);
+    for (std::size_t i = 0; i < rig_textures.size(); ++i) {
+      const RigTexture& texture = material.*rig_textures[i];
+      record.textures[i] = {texture.image.value_or(no_record),
+                            static_cast<std::uint16_t>(std::min(texture.uv_set, 0xFFFFU))};
+      copy_sampler(texture, record.textures[i]);
+      copy_uv_transform(texture, record.textures[i]);
+    }
+    return record;
+  }
+
+  ImageRecord record_of(const RigImage& image) {
+    return {append_text(text_, image.name), tables_.append(image.bytes)};
   }
 
   /// Appends what each element refers to, and then their records.
@@ -87,6 +128,7 @@ class RigWriter {
 
   TableWriter tables_;
   RigHeader header_;
+  std::vector<DrawRecord> draws_;
   std::string text_;
 };
 
@@ -115,15 +157,24 @@ std::array<std::uint32_t, 2> checksum_of(std::span<const Word> words) {
 rigor::Result<std::vector<std::byte>> rigor::write_rig(const RigContents& contents) {
   for (const Clip& clip : contents.clips) {
     const detail::ClipData& data = detail::data_for(detail::Access::data(contents.skeleton), clip);
+    if (data.links.binding) {
+      return error_at("clip '" + std::string(clip.name()) + "'",
+                      "is bound, so it has no keys of its own. Pack it first.");
+    }
     // In a file, a part without keys takes the rest value of the file's skeleton.
     if (!std::ranges::equal(data.skeleton.joints(), contents.skeleton.joints(), {}, &Joint::rest,
                             &Joint::rest))
       return error_at("clip '" + std::string(clip.name()) + "'", "was built for another rest pose");
   }
   for (const Skin& skin : contents.skins) RIGOR_REQUIRE(detail::fits(skin, contents.skeleton));
-  const detail::RigWriter writer(contents);
-  if (!writer.tables().fits()) return Error{"a .rig file holds less than 16 GiB", ErrorKind::limit};
-  const std::span<const std::byte> bytes = std::as_bytes(writer.tables().words());
-  if (const Result<Rig> opened = Rig::open(bytes); !opened) return opened.error();
-  return std::vector(bytes.begin(), bytes.end());
+  detail::RigWriter writer(contents);
+  // Only what has been opened is sure to be safe to measure.
+  const Result<std::span<const std::byte>> draft = writer.bytes();
+  const Result<Rig> opened = draft ? Rig::open(*draft) : draft.error();
+  if (!opened) return opened.error();
+  detail::RigData measured = detail::Access::data(*opened);
+  writer.add_bounds(measured);
+  const Result<std::span<const std::byte>> bytes = writer.bytes();
+  if (!bytes) return bytes.error();
+  return std::vector(bytes->begin(), bytes->end());
 }

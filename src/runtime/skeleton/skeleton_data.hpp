@@ -43,6 +43,8 @@ struct SkeletonData {
   mutable std::pmr::vector<Joint> joints;
   std::pmr::vector<std::string_view> names_in_file;
   mutable std::once_flag names_copied;
+  /// The file's bytes, if a rig took them. Every clip holds its skeleton, and so holds these.
+  mutable std::shared_ptr<const void> file;
 
   Pose rest;
   std::pmr::vector<Block<Mat3f>> shears;  ///< Empty when no joint has a shear.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "rigor/edit/clips.hpp"
+#include "rigor/edit/contacts.hpp"
 #include "rigor/edit/edited.hpp"
 #include "rigor/edit/engines.hpp"
 #include "rigor/edit/events.hpp"

@@ -9,6 +9,13 @@ rigor_add_layer(edit
   engines/rename_siblings.cpp
   engines/skin_skeletons.cpp
   extract_root_motion.cpp
+  find_contacts.cpp
+  gait/body.cpp
+  gait/carriers.cpp
+  gait/ends.cpp
+  gait/footwork.cpp
+  gait/timeline.cpp
+  gait/travel.cpp
   limit_weights.cpp
   mark_footsteps.cpp
   merge_clips.cpp
@@ -22,6 +29,7 @@ rigor_add_layer(edit
   refit/unfold.cpp
   resample_keys.cpp
   support/channels.cpp
+  support/clip_names.cpp
   support/hierarchy.cpp
   support/least_squares.cpp
   support/meshes.cpp

@@ -1,18 +1,23 @@
 #include <algorithm>
 
+#include "rigor/base/detail/names.hpp"
 #include "rigor/edit/clips.hpp"
+#include "rigor/edit/detail/take_names.hpp"
 #include "support/channels.hpp"
 #include "support/motion.hpp"
 
 namespace rigor::edit {
 namespace {
 
-/// Exporters key a rest pose into the take that they must write. Any other still clip is a pose.
+/// Exporters key a rest pose into the take that they must write. Any other still clip is a pose,
+/// and so is the rest pose if the artist gave it a name.
 bool animates_nothing(const doc::Clip& clip, std::span<const doc::Node> nodes) {
   const auto rests = [&](const Track& track) {
     return stays_at(track, rest_of(nodes[track.joint]));
   };
-  return clip.channels.empty() && clip.events.empty() && std::ranges::all_of(clip.tracks, rests);
+  if (!clip.channels.empty() || !clip.events.empty()) return false;
+  return clip.tracks.empty() ||
+         (is_default_take_name(clip.name) && std::ranges::all_of(clip.tracks, rests));
 }
 
 void start_at_zero(doc::Clip& clip) {
@@ -33,6 +38,14 @@ void start_at_zero(doc::Clip& clip) {
 }
 
 }  // namespace
+
+bool is_default_take_name(std::string_view name) {
+  constexpr std::array<std::string_view, 9> patterns{
+      "",      "*mixamo.com*", "Take 0??", "*|Take 0??*", "Take0??", "Default Take", "Unreal Take",
+      "Scene", "Animation"};
+  return std::ranges::any_of(
+      patterns, [&](std::string_view pattern) { return detail::fits_pattern(name, pattern); });
+}
 
 Result<Edited<TrimCost>> trim_clips(Document document) {
   if (const std::optional<Error> error = validate(document)) return *error;

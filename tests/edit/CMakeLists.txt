@@ -1,3 +1,4 @@
 rigor_add_tests(edit
-  SOURCES clips_test.cpp engines_test.cpp fixture.cpp keys_test.cpp nodes_test.cpp refit_test.cpp skins_test.cpp
+  SOURCES biped.cpp clips_test.cpp contacts_test.cpp travel_test.cpp
+          engines_test.cpp fixture.cpp keys_test.cpp nodes_test.cpp refit_test.cpp skins_test.cpp
   LIBRARIES rigor::edit)

@@ -27,7 +27,8 @@ struct TrimCost {
 };
 
 /// Removes empty clips, and the keys outside each clip's span, and starts each clip at zero. To cut
-/// a clip, set its `start` and `end` first.
+/// a clip, set its `start` and `end` first. A clip that only holds the rest pose is empty unless
+/// it has a name of its own, such as "TPose".
 Result<Edited<TrimCost>> trim_clips(Document document);
 
 }  // namespace rigor::edit

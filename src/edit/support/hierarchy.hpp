@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "rigor/document/detail/pass_down.hpp"
 #include "rigor/edit/edited.hpp"
 
 namespace rigor::edit {
@@ -45,14 +46,8 @@ class Hierarchy {
 /// The world state of every node, where `local(node)` gives its local transform.
 template <class Local>
 [[nodiscard]] std::vector<WorldStated> world_states(std::span<const doc::Node> nodes,
-                                                    const Hierarchy& hierarchy, Local local) {
-  std::vector<WorldStated> states(nodes.size());
-  for (const std::uint32_t i : hierarchy.order()) {
-    const doc::Index parent = parent_of(nodes[i]);
-    states[i] = world_from_local(local(i), parent ? states[*parent] : WorldStated{}, nodes[i].rule,
-                                 cast<double>(nodes[i].shear));
-  }
-  return states;
+                                                    const Hierarchy& /*hierarchy*/, Local local) {
+  return detail::world_states(nodes, local);
 }
 
 [[nodiscard]] std::vector<WorldStated> rest_states(std::span<const doc::Node> nodes,

@@ -15,6 +15,14 @@ std::optional<KeyData> fit_member(Value VQVd::*member, const std::function<VQVd(
       {[&](double time) { return local(time).*member; }, {knots.begin(), knots.end()}}, tolerance);
 }
 
+/// Each of the times once, in order. There is at least one.
+std::vector<double> in_order(std::vector<float> times) {
+  std::ranges::sort(times);
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  if (times.empty()) times.push_back(0);
+  return {times.begin(), times.end()};
+}
+
 }  // namespace
 
 double difference_in(Part part, const VQVd& a, const VQVd& b) {
@@ -92,6 +100,11 @@ std::span<const Track> Motion::tracks_of(std::uint32_t node) const {
   return found == tracks_.end() ? std::span<const Track>() : found->second;
 }
 
+bool Motion::animates(std::uint32_t node, Part part) const {
+  return std::ranges::any_of(
+      tracks_of(node), [&](const Track& track) { return track.part == part && varies(track); });
+}
+
 VQVd Motion::local(std::uint32_t node, double time) const {
   VQVd result = rest_of(nodes_[node]);
   for (const Track& track : tracks_of(node)) evaluate(track, time, result);
@@ -107,6 +120,32 @@ WorldStated Motion::world(doc::Index node, double time) const {
     state = world_from_local(local(chain[i], time), state, link.rule, cast<double>(link.shear));
   }
   return state;
+}
+
+std::vector<std::vector<Affined>> Motion::sample(std::span<const std::uint32_t> nodes,
+                                                 std::span<const double> times) const {
+  // Only these nodes and their ancestors are played, as a small hierarchy of their own.
+  std::map<std::uint32_t, std::int32_t> index_of;
+  for (doc::Index node : nodes) {
+    while (node && index_of.emplace(*node, index_of.size()).second) node = parent_of(nodes_[*node]);
+  }
+  std::vector<doc::Node> played(index_of.size());
+  std::vector<std::uint32_t> originals(played.size());
+  for (const auto& [node, index] : index_of) {
+    const doc::Index parent = parent_of(nodes_[node]);
+    originals[index] = node;
+    played[index] = {.parent = parent ? index_of.at(*parent) : no_parent,
+                     .rule = nodes_[node].rule,
+                     .shear = nodes_[node].shear};
+  }
+  std::vector<std::vector<Affined>> paths(nodes.size());
+  for (const double time : times) {
+    const std::vector<WorldStated> states =
+        detail::world_states(played, [&](std::uint32_t i) { return local(originals[i], time); });
+    for (std::size_t i = 0; i < nodes.size(); ++i)
+      paths[i].push_back(to_affine(states[index_of.at(nodes[i])]));
+  }
+  return paths;
 }
 
 std::vector<float> Motion::knots(doc::Index node) const {
@@ -128,10 +167,7 @@ bool Motion::place(std::uint32_t node, const std::function<Affined(double)>& wan
                    std::vector<float> smooth_between) {
   const doc::Index parent = parent_of(nodes_[node]);
   for (const float knot : knots(parent)) smooth_between.push_back(knot);
-  std::ranges::sort(smooth_between);
-  std::vector<double> times(smooth_between.begin(), smooth_between.end());
-  times.erase(std::unique(times.begin(), times.end()), times.end());
-  if (times.empty()) times.push_back(0);
+  const std::vector<double> times = in_order(std::move(smooth_between));
 
   std::map<double, VQVd> solved;
   const auto solve = [&](double time) {
@@ -154,6 +190,44 @@ bool Motion::place(std::uint32_t node, const std::function<Affined(double)>& wan
   }
   std::erase_if(made, [&](const Track& track) { return stays_at(track, rest_of(nodes_[node])); });
   tracks_[node] = std::move(made);
+  return true;
+}
+
+bool Motion::move(std::uint32_t node, const Motion& old, const std::function<VQd(double)>& change,
+                  std::vector<float> smooth_between, double unit) {
+  const doc::Index parent = parent_of(nodes_[node]);
+  for (const float knot : knots(parent)) smooth_between.push_back(knot);
+  for (const float knot : old.knots(node)) smooth_between.push_back(knot);
+  const std::vector<double> times = in_order(std::move(smooth_between));
+
+  const auto moved = [&](double time) {
+    const Affined by = to_affine(change(time));
+    const WorldStated was = old.world(parent, time);
+    const WorldStated now = world(parent, time);
+    const auto frame = [&](const WorldStated& state) {
+      return to_affine(detail::inherit(state, nodes_[node].rule).frame);
+    };
+    VQVd result = old.local(node, time);
+    if (const auto shift = relative_to(mul(to_affine(was), by), to_affine(now)))
+      result.translation = transform_point(result.translation, *shift);
+    if (const auto turn = relative_to(mul(frame(was), by), frame(now)))
+      result.rotation = mul(result.rotation, normalize(from_rotation_matrix(axes(*turn))));
+    return result;
+  };
+  const double scale = longest_row(axes(to_affine(world(parent, times.back()))));
+  for (const Part part : {Part::rotation, Part::translation}) {
+    const double allowed = rounding_share * (part == Part::rotation ? 1 : unit / scale);
+    const auto is_there = [&](double time) {
+      return difference_in(part, moved(time), local(node, time)) <= allowed;
+    };
+    const auto is_there_halfway = [&](double a, double b) { return is_there((a + b) / 2); };
+    if (std::ranges::all_of(times, is_there) &&
+        std::equal(times.begin(), times.end() - 1, times.begin() + 1, is_there_halfway))
+      continue;
+    std::optional<Track> track = fit_part(node, part, moved, times, {allowed, 0, 1e-6});
+    if (!track) return false;
+    set(*std::move(track));
+  }
   return true;
 }
 

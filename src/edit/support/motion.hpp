@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "rigor/edit/detail/varies.hpp"
 #include "rigor/tracks.hpp"
 #include "support/hierarchy.hpp"
 
@@ -24,9 +25,6 @@ inline constexpr std::array<Part, 3> all_parts{Part::rotation, Part::translation
 /// translation is judged against.
 [[nodiscard]] bool stays_at(const Track& track, const VQVd& local, double unit = 0);
 
-/// Whether the track changes over time by more than rounding.
-[[nodiscard]] bool varies(const Track& track, double unit = 0);
-
 /// Keys that follow one part of `local`: a spline, unless steps or lines will do.
 [[nodiscard]] std::optional<Track> fit_part(std::uint32_t node, Part part,
                                             const std::function<VQVd(double time)>& local,
@@ -43,10 +41,19 @@ class Motion {
   Motion(std::span<const doc::Node> nodes, std::vector<Track> tracks);
 
   [[nodiscard]] std::span<const Track> tracks_of(std::uint32_t node) const;
+  [[nodiscard]] std::span<const doc::Node> nodes() const { return nodes_; }
+
+  /// Whether that part of the node changes over time.
+  [[nodiscard]] bool animates(std::uint32_t node, Part part) const;
+
   [[nodiscard]] VQVd local(std::uint32_t node, double time) const;
 
   /// The state above the roots for no node. It takes time in proportion to the node's depth.
   [[nodiscard]] WorldStated world(doc::Index node, double time) const;
+
+  /// For each of `nodes`, its world matrix at each of `times`.
+  [[nodiscard]] std::vector<std::vector<Affined>> sample(std::span<const std::uint32_t> nodes,
+                                                         std::span<const double> times) const;
 
   /// The knots of the node's own tracks and of its ancestors'.
   [[nodiscard]] std::vector<float> knots(doc::Index node) const;
@@ -58,6 +65,14 @@ class Motion {
   /// That has the knots `smooth_between`. False if it moves too wildly to be followed.
   [[nodiscard]] bool place(std::uint32_t node, const std::function<Affined(double time)>& wanted,
                            std::vector<float> smooth_between);
+
+  /// Gives `node` the rotation and translation that put it where `old` has it, followed by the
+  /// rigid `change(time)`, whose knots are `smooth_between`. Its scale keeps its keys, so it may be
+  /// zero. Its parent must have an inverse, and a uniform scale if the node is to turn. Errors in
+  /// its place are judged against `unit`, a length in the world. False as for `place`.
+  [[nodiscard]] bool move(std::uint32_t node, const Motion& old,
+                          const std::function<VQd(double time)>& change,
+                          std::vector<float> smooth_between, double unit);
 
   [[nodiscard]] std::vector<Track> take_tracks() &&;
 

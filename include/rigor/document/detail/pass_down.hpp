@@ -30,6 +30,15 @@ std::vector<Value> pass_down(std::span<const doc::Node> nodes, Value above_roots
   return values;
 }
 
+/// The world state of every node, where `local(node)` gives its local transform.
+template <class Local>
+[[nodiscard]] std::vector<WorldStated> world_states(std::span<const doc::Node> nodes, Local local) {
+  return pass_down(nodes, WorldStated{}, [&](std::size_t node, const WorldStated& parent) {
+    return world_from_local(local(static_cast<std::uint32_t>(node)), parent, nodes[node].rule,
+                            cast<double>(nodes[node].shear));
+  });
+}
+
 /// For each node, the root of its tree.
 [[nodiscard]] inline std::vector<std::uint32_t> roots_of(std::span<const doc::Node> nodes) {
   return pass_down(nodes, UINT32_MAX, [](std::size_t node, std::uint32_t above) {

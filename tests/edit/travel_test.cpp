@@ -1,0 +1,223 @@
+#include <algorithm>
+#include <numbers>
+
+#include "biped.hpp"
+
+namespace rigor::test {
+namespace {
+
+using testing::HasSubstr;
+
+Vec3d travel_at(const edit::RootMotionCost& cost, double time) {
+  return Keys<Vec3d>(cost.clips.at(0).translation).at(time);
+}
+
+/// Takes the travel out of the first clip, and expects that putting it back gives the source, as a
+/// root joint does.
+edit::Edited<edit::RootMotionCost> in_place(const Document& source, bool turn = true) {
+  auto result = edited(edit::extract_root_motion(source, {.turn = turn}));
+  const edit::RootMotion& taken = result.cost.clips.at(0);
+  for (int i = 0; i <= 23; ++i) {
+    const When when{0, source.clips[0].end * i / 23.0};
+    VQVd travel;
+    evaluate(taken.rotation, when.time, travel);
+    evaluate(taken.translation, when.time, travel);
+    travel.translation += taken.origin;
+    std::vector<Affined> world = world_of(result.document, when);
+    for (const std::uint32_t node : taken.carried) world[node] = world[node] * to_affine(travel);
+    const std::vector<Affined> wanted = world_of(source, when);
+    for (std::size_t node = 0; node < world.size(); ++node)
+      EXPECT_THAT(world[node], IsNear(wanted[node], 1e-4)) << node << " at " << when.time;
+  }
+  const auto rooted = edited(edit::extract_root_motion(source, {turn, true}));
+  EXPECT_LT(furthest_vertex(source, rooted.document), 1e-4);
+  EXPECT_THAT(world_of(rooted.document, {0, source.clips[0].end})[*rooted.cost.root_joint].origin,
+              IsNear(taken.origin == Vec3d{} ? travel_at(result.cost, source.clips[0].end)
+                                             : travel_at(rooted.cost, source.clips[0].end),
+                     1e-4));
+  return result;
+}
+
+Course fixed_at(const Vec3d& place) {
+  return [=](double) { return VQd{.translation = place}; };
+}
+
+/// Makes the left foot a sibling of the hips, under a root, and keys it where it was.
+void loosen_left_foot(Document& document) {
+  const std::uint32_t foot = node_called(document, "LeftFoot");
+  const Document old = document;
+  document.nodes[foot].parent = no_parent;
+  document.nodes[foot].rest.translation = place_of(old, "LeftFoot", {});
+  std::erase_if(document.clips[0].tracks, [&](const Track& track) { return track.joint == foot; });
+  document.clips[0].tracks.push_back(
+      sampled_track(foot, Part::translation, 31, old.clips[0].end, [&](double t) {
+        return place_of(old, "LeftFoot", {0, t});
+      }));
+  add_parent(document, {.name = "Root"});
+}
+
+TEST(Travel, ACycleGoesStraightAtOneSpeedAndKeepsItsSway) {
+  const auto [result, cost] = in_place(biped_with(walk_along(straight(1.2))));
+  EXPECT_EQ(cost.clips[0].translation.times.size(), 2);
+  EXPECT_THAT(travel_at(cost, 0.25), IsNear(Vec3d{0, 0, 0.3}, 1e-5));
+  EXPECT_NEAR(place_of(result, "Hips", {0, 7 / 30.0}).x, 0.03, 1e-3);
+}
+
+TEST(Travel, AFootThatIsTheHipsSiblingStaysOnItsLeg) {
+  Document source = biped_with(walk_along(straight(1.2)));
+  loosen_left_foot(source);
+  const Document result = in_place(source).document;
+  for (const double time : {0.2, 0.5, 1.0}) {
+    const Vec3d shin =
+        place_of(result, "LeftFoot", {0, time}) - place_of(result, "LeftLeg", {0, time});
+    EXPECT_NEAR(length(shin), 0.46, 1e-3);
+  }
+}
+
+TEST(Travel, SittingDownOrSwayingOverPlantedFeetIsNone) {
+  const Course sit = [](double t) { return VQd{.translation = {0, 0.95 - 0.4 * t, -0.5 * t}}; };
+  const Course sway = [](double t) {
+    return VQd{from_axis_angle(Vec3d{0, 1, 0}, 0.3 * t), {0.2 * std::sin(4 * t), 0.9, 0}};
+  };
+  for (const Course& course : {sit, sway}) {
+    Document source = biped_with(
+        biped_clip("idle", 1, course, fixed_at({0.1, 0.08, 0}), fixed_at({-0.1, 0.08, 0})));
+    EXPECT_EQ(in_place(source).document.clips, source.clips);
+    loosen_left_foot(source);
+    EXPECT_EQ(in_place(source).document.clips, source.clips);
+  }
+}
+
+TEST(Travel, AClipThatEndsWhereItBeganWithNoStepsHasNone) {
+  Document source = biped_with({.name = "hover", .end = 4});
+  source.clips[0].tracks = {sampled_track(hips, Part::translation, 121, 4, [](double t) {
+    return Vec3d{0.2 * std::sin(std::numbers::pi * t / 2), 1, 0};
+  })};
+  EXPECT_EQ(in_place(source).document.clips, source.clips);
+}
+
+TEST(Travel, AStartIsStillUntilItSetsOff) {
+  const Course start = [](double t) {
+    return VQd{.translation = {0, 0, 0.25 * std::pow(std::max(t - 1.5, 0.0), 2)}};
+  };
+  const auto [result, cost] = in_place(biped_with(walk_along(start, 4)));
+  for (double time = 0; time < 4; time += 0.125) {
+    EXPECT_NEAR(travel_at(cost, time).z, start(time).translation.z, time <= 1 ? 1e-6 : 0.05);
+    EXPECT_NEAR(travel_at(cost, time).x, 0, 0.03);
+  }
+}
+
+TEST(Travel, ADashStaysOnItsSpot) {
+  Document source = biped_with({.name = "dash", .end = 1.2F});
+  source.clips[0].tracks = {sampled_track(hips, Part::translation, 37, 1.2, [](double t) {
+    return Vec3d{0, 1, std::clamp(10 * (t - 0.1), 0.0, 3.0)};
+  })};
+  const Document result = in_place(source).document;
+  EXPECT_LT(slide_of(result, "Hips", 0, 1.2), 0.001);
+}
+
+TEST(Travel, AClimbIsTravelAndAJumpsHeightIsNot) {
+  const Course stairs = [](double t) { return VQd{.translation = {0, 0.3 * t, 0.6 * t}}; };
+  EXPECT_THAT(travel_at(in_place(biped_with(walk_along(stairs, 2))).cost, 2),
+              IsNear(Vec3d{0, 0.6, 1.2}, 1e-4));
+  const Course flight = [&](double t) { return stairs(std::clamp(t, 1.0, 4.0) - 1); };
+  EXPECT_THAT(travel_at(in_place(biped_with(walk_along(flight, 6))).cost, 6),
+              IsNear(Vec3d{0, 0.9, 1.8}, 0.02));
+
+  const auto leap = [](const Vec3d& from) {
+    return [=](double t) {
+      const double u = std::clamp(2 * t - 1, 0.0, 1.0);
+      return VQd{.translation = from + Vec3d{0, 2 * u * (1 - u), 1.5 * u}};
+    };
+  };
+  const Document jump = biped_with(
+      biped_clip("jump", 1.6, leap({0, 0.9, 0}), leap({0.1, 0.08, 0}), leap({-0.1, 0.08, 0})));
+  const edit::RootMotionCost cost = in_place(jump).cost;
+  EXPECT_THAT(travel_at(cost, 0.4), IsNear(Vec3d{}, 1e-4));
+  EXPECT_THAT(travel_at(cost, 0.75), IsNear(Vec3d{0, 0, 0.75}, 0.02));
+  EXPECT_THAT(travel_at(cost, 1.6), IsNear(Vec3d{0, 0, 1.5}, 1e-4));
+}
+
+TEST(Travel, ABendIsFollowedAlongItsArc) {
+  const Course bend = [](double t) {
+    return VQd{from_axis_angle(Vec3d{0, 1, 0}, 0.5 * t),
+               {2 - 2 * std::cos(0.5 * t), 0, 2 * std::sin(0.5 * t)}};
+  };
+  const edit::RootMotionCost cost = in_place(biped_with(walk_along(bend, 3))).cost;
+  EXPECT_NEAR(cost.clips[0].turn, 1.5, 1e-4);
+  EXPECT_THAT(travel_at(cost, 1.5), IsNear(bend(1.5).translation, 1e-3));
+}
+
+TEST(Travel, ACycleThatLacksItsClosingFrameDoesNotVeer) {
+  const Course twisting = [](double t) {
+    return VQd{from_axis_angle(Vec3d{0, 1, 0}, 0.15 * std::sin(2 * std::numbers::pi * t)),
+               {0, 0, 1.2 * t}};
+  };
+  const edit::RootMotionCost cost = in_place(biped_with(walk_along(twisting, 29 / 30.0))).cost;
+  EXPECT_EQ(cost.clips[0].turn, 0);
+  EXPECT_NEAR(travel_at(cost, 1).x, 0, 1e-3);
+}
+
+TEST(Travel, ARootThatTheAnimatorMovedIsTheTravel) {
+  Document source = biped_with(walk_along(straight(1.2)));
+  const auto root_at = [](double t) { return Vec3d{0, 0, 1.2 * t * t}; };
+  shift_hips(source.clips[0], [&](double t) { return -root_at(t); });
+  add_parent(source, {.name = "Root"});
+  source.clips[0].tracks.push_back(
+      sampled_track(node_called(source, "Root"), Part::translation, 31, 1, root_at));
+  EXPECT_LT(slide_of(in_place(source).document, "Root", 0, 1), 1e-4);
+}
+
+TEST(Travel, ALoosePropGoesAlongAndTheSceneryStays) {
+  Document source = biped_with(walk_along(straight(1.2), 2));
+  source.nodes.push_back({.name = "Tree", .rest = {.translation = {3, 0, 1}}});
+  source.nodes.push_back({.name = "Sword"});
+  source.clips[0].tracks.push_back(
+      sampled_track(node_called(source, "Sword"), Part::translation, 61, 2, [&](double t) {
+        return place_of(source, "RightHand", {0, t});
+      }));
+  const Document result = in_place(source).document;
+  EXPECT_THAT(place_of(result, "Sword", {0, 2}),
+              IsNear(place_of(result, "RightHand", {0, 2}), 1e-4));
+  EXPECT_EQ(slide_of(result, "Tree", 0, 2), 0);
+}
+
+TEST(Travel, AnUnevenArmatureOrAScaleFromZeroLosesNothingAndAddsFewKeys) {
+  const Course bend = [](double t) { return VQd{from_axis_angle(Vec3d{0, 1, 0}, t), {0, 0, t}}; };
+  Document uneven = biped_with(walk_along(bend));
+  add_parent(uneven, {.name = "Armature", .rest = {.scale = {1.3, 1, 1}}});
+  Document spawn = uneven;
+  spawn.clips[0].tracks.push_back(
+      sampled_track(node_called(spawn, "Armature"), Part::scale, 31, 1, [](double t) {
+        return Vec3d{t, t, t};
+      }));
+  for (const Document& source : {uneven, spawn}) {
+    const auto [result, cost] = in_place(source);
+    EXPECT_GT(cost.clips[0].distance, 0.9);
+    for (const Track& track : result.clips[0].tracks) EXPECT_LT(track.times.size(), 70);
+  }
+}
+
+TEST(Travel, ClipsThatAreNamedKeepIt) {
+  const Document source = biped_with(walk_along(straight(1.2)));
+  const auto [result, cost] = edited(edit::extract_root_motion(source, {.keep_travel = {"wa*"}}));
+  EXPECT_EQ(result.clips, source.clips);
+  EXPECT_EQ(cost.clips.at(0).distance, 0);
+  EXPECT_THAT(edit::extract_root_motion(source, {.keep_travel = {"run"}}).error().message,
+              HasSubstr(R"(no clip is called "run"; there are "walk")"));
+}
+
+TEST(TrimClips, ARestPoseThatHasANameIsAClip) {
+  Document source = biped();
+  for (const char* name : {"Take 001", "TPose"}) {
+    source.clips.push_back({.name = name, .end = 0.1F});
+    source.clips.back().tracks = {
+        sampled_track(head, Part::rotation, 2, 0.1, [](double) { return Quatd{}; })};
+  }
+  const Document result = edited(edit::trim_clips(source)).document;
+  ASSERT_EQ(result.clips.size(), 1);
+  EXPECT_EQ(result.clips[0].name, "TPose");
+}
+
+}  // namespace
+}  // namespace rigor::test

@@ -28,6 +28,24 @@ rigor_add_layer(edit
   refit/refit.cpp
   refit/unfold.cpp
   resample_keys.cpp
+  retarget/axes.cpp
+  retarget/carry_by_posing.cpp
+  retarget/carry_exactly.cpp
+  retarget/figure.cpp
+  retarget/humanoid.cpp
+  retarget/leftovers.cpp
+  retarget/leg_solver.cpp
+  retarget/legs.cpp
+  retarget/map_file.cpp
+  retarget/match.cpp
+  retarget/measure.cpp
+  retarget/pairing.cpp
+  retarget/plan.cpp
+  retarget/planting.cpp
+  retarget/poser.cpp
+  retarget/roles_by_names.cpp
+  retarget/roles_by_shape.cpp
+  retarget/t_pose.cpp
   support/channels.cpp
   support/clip_names.cpp
   support/hierarchy.cpp
@@ -35,7 +53,6 @@ rigor_add_layer(edit
   support/meshes.cpp
   support/motion.cpp
   support/probes.cpp
-  support/skeleton_fit.cpp
   trim_clips.cpp
   unmirror_meshes.cpp)
 rigor_compile_as_one(rigor_edit)

@@ -7,6 +7,7 @@
 #include "image_files.hpp"
 #include "limits.hpp"
 #include "rigor/document/detail/places.hpp"
+#include "rigor/document/detail/vrm_bones.hpp"
 #include "rigor/io/detail/refusal.hpp"
 
 namespace rigor::gltf {
@@ -27,14 +28,34 @@ void warn_of_requirements(Reading& reading) {
   }
 }
 
+/// The entries of a VRM or VRMA humanoid map, each with its bone's name in VRM 1.0. That version
+/// keys them by name, and gave the first two joints of a thumb other names.
+std::vector<std::pair<std::string, Field>> vrm_bones(const Field& record) {
+  const Field listed = record.find("humanoid").find("humanBones");
+  std::vector<std::pair<std::string, Field>> bones;
+  for (const auto& [name, entry] : listed.members()) bones.emplace_back(name, entry);
+  for (const Field& entry : listed.elements()) {
+    if (entry.find("bone").type() != JsonType::text) continue;
+    std::string name = entry["bone"].text();
+    const std::string side = name.substr(0, name.find("Thumb"));
+    if (name == side + "ThumbProximal") name = side + "ThumbMetacarpal";
+    if (name == side + "ThumbIntermediate") name = side + "ThumbProximal";
+    bones.emplace_back(name, entry);
+  }
+  return bones;
+}
+
 /// Fills the document's list of extensions, and those of its nodes.
 void note_extensions(Reading& reading) {
   std::vector<doc::Node>& nodes = reading.document.nodes;
-  const auto note = [&](std::size_t node, std::string_view name, const Field& place, bool relies) {
+  const auto note = [&](std::size_t node, std::string_view name, const Field& place, bool relies,
+                        std::string_view bone = {}) {
     if (node >= nodes.size()) return;
     std::vector<doc::ExtensionUse>& uses = nodes[node].extensions;
     if (!uses.empty() && uses.back().name == name) return;
-    uses.push_back({std::string(name), place.place(), relies});
+    uses.push_back({std::string(name),
+                    bone.empty() ? place.place() : detail::vrm_bone_place(place.place(), bone),
+                    relies});
   };
 
   const Field listed = reading.root["nodes"];
@@ -49,6 +70,10 @@ void note_extensions(Reading& reading) {
     if (knowledge_of(name) == Knowledge::modelled) continue;
     reading.document.extensions.push_back(name);
     for (const Field& record : records) {
+      for (const auto& [bone, entry] : vrm_bones(record)) {
+        if (name.starts_with("VRM") && entry.find("node").is_count())
+          note(entry["node"].count(), name, entry, true, bone);
+      }
       for (const auto& [list, index] : find_references(name, record)) {
         if (list == "nodes")
           note(index.count(), name, index, knowledge_of(name) == Knowledge::hierarchy);

@@ -1,0 +1,263 @@
+/// How well retargeted clips follow their sources. It takes the legs, the grounds and the T poses
+/// from the two skeletons, and all motion of the model from the clips as they are played.
+#include <algorithm>
+
+#include "retarget/match.hpp"
+#include "retarget/planting.hpp"
+
+namespace rigor::edit {
+namespace retargeting {
+namespace {
+
+/// From the lowest to the highest of the paired joints and of the vertices that they move, at rest.
+double height_of(const Pairing& pairing) {
+  const Figure& model = pairing.model;
+  double low = std::numeric_limits<double>::max();
+  double high = std::numeric_limits<double>::lowest();
+  const auto take = [&](const Vec3d& point) {
+    low = std::min(low, point.y);
+    high = std::max(high, point.y);
+  };
+  for (std::uint32_t node = 0; node < model.size(); ++node) {
+    const doc::Node& own = model.nodes[node];
+    if (pairing.sources[node]) take(model.rest.world[node].translation);
+    if (!own.mesh || !(own.skin || pairing.uppers[node])) continue;
+    std::vector<Affined> palette{to_affine(model.rest.states[node])};
+    if (own.skin) {
+      const doc::Skin& skin = model.document.skins[*own.skin];
+      palette.clear();
+      for (std::size_t i = 0; i < skin.joints.size(); ++i)
+        palette.push_back(
+            mul(skin.inverse_binds.empty() ? Affined{} : cast<double>(skin.inverse_binds[i]),
+                to_affine(model.rest.states[skin.joints[i]])));
+    }
+    for (const doc::Primitive& primitive : model.document.meshes[*own.mesh].primitives) {
+      const std::size_t width = own.skin ? primitive.weights_per_vertex : 0;
+      for (std::size_t v = 0; v < primitive.positions.size() && (width > 0 || !own.skin); ++v) {
+        const auto weights = std::span(primitive.weights).subspan(v * width, width);
+        const auto heaviest =
+            static_cast<std::size_t>(std::ranges::max_element(weights) - weights.begin());
+        const std::size_t entry = width > 0 ? primitive.joints[v * width + heaviest] : 0;
+        take(transform_point(cast<double>(primitive.positions[v]), palette[entry]));
+      }
+    }
+  }
+  return high - low;
+}
+
+/// The posed times and those halfway between, without those at a jump, where a rounded time could
+/// fall on either side.
+std::vector<double> times_to_measure(const doc::Clip& clip, const PlayedClip& played) {
+  const std::vector<double> posed = times_to_pose(clip);
+  constexpr double jump = 1e-3;
+  std::vector<double> times;
+  for (std::size_t i = 0; i < posed.size(); ++i) {
+    const double before = i > 0 ? posed[i] - posed[i - 1] : 1;
+    const double after = i + 1 < posed.size() ? posed[i + 1] - posed[i] : 1;
+    if (before > jump && after > jump) times.push_back(posed[i]);
+    if (i + 1 < posed.size() && after > 0.01) times.push_back(posed[i] + after / 2);
+  }
+  std::erase_if(times, [&](double t) { return t < played.start - 1e-6 || t > played.end + 1e-6; });
+  return times;
+}
+
+class RetargetMeter {
+ public:
+  explicit RetargetMeter(const Pairing& pairing)
+      : plan_(pairing),
+        model_(pairing.model),
+        source_(pairing.source),
+        contacts_(source_, plan_.legs),
+        foot_limit_(0.01 * height_of(pairing) / 1.8),
+        world_(model_.size()) {}
+
+  std::optional<Error> measure(const PlayedClip& played) {
+    if (played.clip >= source_.clips.size()) return Error{"the source has no such clip"};
+    const doc::Clip& clip = source_.clips[played.clip];
+    const std::vector<double> times = times_to_measure(clip, played);
+    const std::vector<std::vector<bool>> planted = contacts_.planted(clip, times);
+    std::vector<std::optional<Contact>> contacts(planted.size());
+    Posture posture(source_.nodes);
+    clip_ = played.clip;
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      time_ = times[i];
+      posture.play(clip, time_, source_.hierarchy);
+      const std::vector<Affined> matrices = played.world(time_);
+      if (matrices.size() < model_.size())
+        return Error{"a played clip lacks some of the model's nodes"};
+      for (std::size_t node = 0; node < world_.size(); ++node)
+        world_[node].translation = matrices[node].origin;
+      measure_bones(posture);
+      if (plan_.pairing.roles) measure_humanoid(posture, matrices);
+      for (std::size_t k = 0; k < contacts.size(); ++k) {
+        const Leg& leg = plan_.legs.all[k];
+        if (planted[k][i] && !is_resized(source_, posture, leg.source.ankle, most_planted_resize)) {
+          measure_foot(leg, posture, matrices, contacts[k]);
+        } else {
+          contacts[k].reset();
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<RetargetMeasure> results() const {
+    std::vector<RetargetMeasure> all;
+    for (const std::optional<RetargetMeasure>& measure : worst_) {
+      if (measure) all.push_back(*measure);
+    }
+    return all;
+  }
+
+ private:
+  struct Contact {
+    std::array<FootPlace, 2> last;
+    Vec3d slid{};
+  };
+
+  void note(RetargetAspect aspect, double value, std::uint32_t joint) {
+    const std::array limits{0.001, 5.0, 15.0, 10.0, foot_limit_, foot_limit_};
+    const auto index = static_cast<std::size_t>(aspect);
+    if (!std::isfinite(value)) value = std::numeric_limits<double>::max();
+    if (!worst_[index] || value > worst_[index]->value)
+      worst_[index] = {aspect, value, limits[index], clip_, time_, joint};
+  }
+
+  [[nodiscard]] Quatd rotation_in(std::span<const Affined> matrices, std::uint32_t node) const {
+    const Mat3d unmirrored = scale_rows(model_.rest.mirrors[node], axes(matrices[node]));
+    return nearest_vq(to_affine(unmirrored)).value.rotation;
+  }
+
+  /// The source of the nearest node at or above `node` that has one.
+  [[nodiscard]] doc::Index source_above(std::uint32_t node) const {
+    const Pairing& pairing = plan_.pairing;
+    const doc::Index upper = pairing.sources[node] ? node : pairing.uppers[node];
+    return upper ? pairing.sources[*upper] : std::nullopt;
+  }
+
+  /// Every bone of the skeleton, but for those that the clip stretches or scales. A loose foot has
+  /// keys of its own, which between the frames may leave its leg by a little.
+  void measure_bones(const Posture& posture) {
+    for (std::uint32_t node = 0; node < model_.size(); ++node) {
+      const doc::Index parent = parent_of(plan_.nodes[node]);
+      const std::optional<Drive>& drive = plan_.drives[node];
+      if (!parent || !model_.is_joint[node] || (drive && drive->shift != Shift::none)) continue;
+      const bool is_loose = plan_.anchors.contains(node);
+      const doc::Index source = source_above(*parent);
+      const double at_rest =
+          length(line_in(is_loose ? model_.reference() : model_.rest.world, *parent, node));
+      if (!source || !(at_rest > foot_limit_) || is_resized(source_, posture, *source, 1e-4))
+        continue;
+      const double change = std::abs(length(line_in(world_, *parent, node)) - at_rest);
+      note(RetargetAspect::bone_length,
+           std::max(change - (is_loose ? foot_limit_ / 2 : 0), 0.0) / at_rest, node);
+    }
+  }
+
+  void measure_limb(RetargetAspect aspect, const Limb& own, const Limb& other,
+                    const Posture& posture) {
+    const auto compare = [&](doc::Index from, doc::Index to, doc::Index source, doc::Index end) {
+      if (!to || !end || plan_.pairing.sources[*from] != source ||
+          is_resized(source_, posture, *source, most_planted_resize))
+        return;
+      note(aspect,
+           degrees(angle_of(line_in(world_, *from, *to), line_in(posture.world, *source, *end))),
+           *from);
+    };
+    compare(own.upper, own.lower, other.upper, other.lower);
+    compare(own.lower, own.end, other.lower, other.end);
+  }
+
+  void measure_humanoid(const Posture& posture, std::span<const Affined> matrices) {
+    const auto& [own, other] = *plan_.pairing.roles;
+    for (std::size_t i = 0; i < 2; ++i) {
+      measure_limb(RetargetAspect::arm_direction, own.sides[i].arm, other.sides[i].arm, posture);
+      measure_limb(RetargetAspect::leg_direction, own.sides[i].leg, other.sides[i].leg, posture);
+    }
+    for (const doc::Index node : {own.hips, own.chest, own.head}) {
+      const doc::Index source = node ? plan_.pairing.sources[*node] : std::nullopt;
+      if (!source || is_resized(source_, posture, *source, most_planted_resize)) continue;
+      const Quatd wanted = mul(plan_.poses.turn(*node, *source), posture.world[*source].rotation);
+      note(RetargetAspect::trunk, degrees(angle_between(rotation_in(matrices, *node), wanted)),
+           *node);
+    }
+  }
+
+  void measure_foot(const Leg& leg, const Posture& posture, std::span<const Affined> matrices,
+                    std::optional<Contact>& contact) {
+    const std::uint32_t ankle = leg.model.ankle;
+    if (!leg.model.toe) world_[ankle].rotation = rotation_in(matrices, ankle);
+    const std::array feet{leg.model.in(world_), leg.source.in(posture.world)};
+    contact = {feet, contact ? contact->slid + plan_.legs.slip(contact->last, feet) : Vec3d{}};
+    note(RetargetAspect::foot_slide, length(contact->slid), ankle);
+    note(RetargetAspect::foot_height,
+         std::abs(feet[0].clearance() - feet[1].clearance() * plan_.legs.scale), ankle);
+  }
+
+  Plan plan_;
+  const Figure& model_;
+  const Figure& source_;
+  ContactReader contacts_;
+  double foot_limit_;
+  Stance world_;  ///< The model's in the frame that is being measured.
+  std::size_t clip_ = 0;
+  double time_ = 0;
+  std::array<std::optional<RetargetMeasure>, 6> worst_;
+};
+
+/// The document itself if it is in glTF's space, and otherwise a copy that is.
+Result<const Document*> in_gltf_space(const Document& document, std::optional<Document>& copy) {
+  if (const std::optional<Error> error = validate(document)) return *error;
+  if (document.space == doc::Space{}) return &document;
+  convert_to_gltf_space(copy.emplace(document));
+  return &*copy;
+}
+
+}  // namespace
+}  // namespace retargeting
+
+Result<std::vector<RetargetMeasure>> measure_retargeting(const Document& source,
+                                                         const Document& model, const JointMap& map,
+                                                         std::span<const PlayedClip> clips) {
+  using namespace retargeting;
+  std::optional<Document> copy;
+  const Result<const Document*> own = in_gltf_space(model, copy);
+  if (!own) return own.error();
+  if (const std::optional<Error> error = validate(source)) return *error;
+  Document other = source;
+  convert_to_gltf_space(other);
+  const Result<Match> match = Match::make(**own, std::move(other), &map);
+  if (!match) return match.error();
+  RetargetMeter meter(match->pairing());
+  for (const PlayedClip& clip : clips) {
+    if (const std::optional<Error> error = meter.measure(clip)) return *error;
+  }
+  return meter.results();
+}
+
+Result<std::vector<RetargetMeasure>> measure_retargeting(const Document& source,
+                                                         const Document& result,
+                                                         const JointMap& map) {
+  std::optional<Document> copy;
+  const Result<const Document*> converted = retargeting::in_gltf_space(result, copy);
+  if (!converted) return converted.error();
+  const Document& model = **converted;
+  if (model.clips.size() < source.clips.size())
+    return Error{"the result has fewer clips than the source"};
+  std::vector<PlayedClip> clips;
+  for (std::size_t i = 0; i < source.clips.size(); ++i) {
+    const doc::Clip& clip = model.clips[model.clips.size() - source.clips.size() + i];
+    const double delay = double{clip.start} - source.clips[i].start;
+    const auto world = [&model, motion = Motion(model.nodes, clip.tracks), delay](double time) {
+      std::vector<Affined> matrices;
+      for (const WorldStated& state : detail::world_states(
+               model.nodes, [&](std::uint32_t node) { return motion.local(node, time + delay); }))
+        matrices.push_back(to_affine(state));
+      return matrices;
+    };
+    clips.push_back({i, source.clips[i].start, source.clips[i].end, world});
+  }
+  return measure_retargeting(source, model, map, clips);
+}
+
+}  // namespace rigor::edit

@@ -77,7 +77,7 @@ Document edited(Document document) {
 /// Measuring takes time in step with a clip's length, which one changed byte can make hours.
 bool is_brief(const Asset& asset) {
   double seconds = 0;
-  for (const ClipInfo& clip : asset.clip_info) seconds += double{clip.end} - clip.start;
+  for (const doc::Clip& clip : asset.clip_info) seconds += double{clip.end} - clip.start;
   for (const Clip& clip : asset.clips) seconds += double{clip.end()} - clip.start();
   std::size_t vertices = 0;
   for (const Mesh& mesh : asset.meshes) vertices += mesh.positions->size();

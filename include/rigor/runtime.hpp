@@ -19,7 +19,6 @@
 #include "rigor/runtime/palette.hpp"
 #include "rigor/runtime/playback.hpp"
 #include "rigor/runtime/pose.hpp"
-#include "rigor/runtime/result.hpp"
 #include "rigor/runtime/retarget.hpp"
 #include "rigor/runtime/rig.hpp"
 #include "rigor/runtime/scene.hpp"

@@ -12,7 +12,7 @@ using namespace py::literals;
 
 py::list describe_clips(const Asset& asset) {
   py::list clips;
-  for (const ClipInfo& info : asset.clip_info) {
+  for (const doc::Clip& info : asset.clip_info) {
     clips.append(py::make_tuple(text(info.name), info.start, info.end));
   }
   return clips;
@@ -64,7 +64,7 @@ void bind_assets(py::module_& module) {
       .def("skeleton", [](const Asset& asset) { return asset.skeleton; })
       .def("clip", [](const Asset& asset, std::size_t index) { return asset.clips.at(index); })
       .def("clips", &describe_clips)
-      .def("warnings", [](const Asset& asset) { return texts(asset.warnings); });
+      .def("warnings", [](const Asset& asset) { return texts(messages(asset.diagnostics)); });
   module.def(
       "load",
       [](const std::filesystem::path& path, std::optional<ScaleRule> rule, bool outside,

@@ -47,10 +47,6 @@ py::list list_of(const Items& items, Describe describe) {
 
 inline py::list texts(const std::vector<std::string>& lines) { return list_of(lines, text); }
 
-inline py::list messages(const std::vector<Warning>& warnings) {
-  return list_of(warnings, [](const Warning& warning) { return text(warning.message()); });
-}
-
 /// A C-contiguous array. pybind11 copies only one that is not.
 template <class T>
 using Packed = py::array_t<T, py::array::c_style>;

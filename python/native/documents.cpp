@@ -161,7 +161,7 @@ py::tuple glb_of(const Document& document) {
     const py::gil_scoped_release released;
     glb = unwrap(to_glb(document));
   }
-  return py::make_tuple(py::bytes(glb.bytes), messages(glb.warnings));
+  return py::make_tuple(py::bytes(glb.bytes), texts(messages(glb.warnings)));
 }
 
 Document with_nodes(Document document, const std::vector<std::uint32_t>& order) {
@@ -183,13 +183,6 @@ Asset with_skeleton(Asset asset, const Skeleton& skeleton) {
     throw detail::Refusal(
         "an asset's skeleton must keep its parents; edit asset.to_document() to change them");
   }
-  for (std::size_t i = 0; i < joints.size(); ++i) {
-    const Joint& old = asset.skeleton.joints()[i];
-    asset.nodes[i].name = joints[i].name;
-    asset.nodes[i].rule = joints[i].rule;
-    asset.nodes[i].shear = joints[i].shear;
-    if (joints[i].rest != old.rest) asset.nodes[i].rest = cast<double>(joints[i].rest);
-  }
   asset.skeleton = skeleton;
   for (std::size_t i = 0; i < asset.clips.size(); ++i) {
     asset.clips[i] = unwrap(Clip::build(skeleton, asset.clip_info[i].tracks));
@@ -203,7 +196,7 @@ void bind_documents(py::module_& module) {
   py::class_<Document>(module, "Document")
       .def(py::init())
       .def("format", [](const Document& document) { return text(document.format); })
-      .def("warnings", [](const Document& document) { return messages(document.warnings); })
+      .def("warnings", [](const Document& document) { return texts(messages(document.warnings)); })
       .def("node_count", [](const Document& document) { return document.nodes.size(); })
       .def("unpack", &unpack_document)
       .def("pack", &pack_document)

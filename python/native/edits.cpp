@@ -94,7 +94,7 @@ py::tuple describe_export(Exported exported) {
       glb, std::move(document), exported.within_tolerance,
       list_of(exported.limits, [](ExportLimit limit) { return to_string(limit); }),
       exported.partly_measured, exported.size, exported.cross_fade_distance,
-      messages(exported.warnings), list_of(exported.engines, engine),
+      texts(messages(exported.warnings)), list_of(exported.engines, engine),
       list_of(assembly.clips, origin), list_of(assembly.empty_takes, origin),
       list_of(assembly.merged, [](const MergedFile& file) { return fields_of(file.cost); }),
       py::make_tuple(fields_of(assembly.pruned), fields_of(assembly.root_motion),
@@ -149,7 +149,7 @@ py::tuple export_sources_to_rig(
   return py::make_tuple(
       py::bytes(reinterpret_cast<const char*>(rig.bytes.data()), rig.bytes.size()),
       rig.within_precision, list_of(rig.limits, [](ExportLimit limit) { return to_string(limit); }),
-      texts(rig.channels), messages(rig.warnings), list_of(rig.clips, describe_clip));
+      texts(rig.channels), texts(messages(rig.warnings)), list_of(rig.clips, describe_clip));
 }
 
 }  // namespace

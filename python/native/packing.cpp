@@ -37,7 +37,7 @@ std::tuple<Clip, std::size_t, std::size_t, double, double, double> pack_asset_cl
   }
 
   // Built anew, because the asset's rules may have been changed since its clips were.
-  const Clip clip = unwrap(Clip::build(asset.skeleton, asset.clip_info.at(index).tracks));
+  const Clip clip = unwrap(Clip::build(asset.skeleton, asset.storage->clips.at(index).tracks));
   const double metres = asset.space.metres_per_unit;
   const rigor::Packed packed =
       unwrap(pack(clip, {precision / metres, reach / metres, fps, meshes}));

@@ -5,6 +5,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "rigor/base/detail/utf8.hpp"
+
 namespace rigor::detail {
 namespace {
 
@@ -204,11 +206,27 @@ bool extends(std::span<const Named> to, std::span<const Named> from) {
   return to.size() >= from.size() && std::equal(from.begin(), from.end(), to.begin(), is_kept);
 }
 
-/// The index of the character after the one at `index`, in UTF-8.
-std::size_t next_character(std::string_view text, std::size_t index) {
-  ++index;
-  while (index < text.size() && (static_cast<unsigned char>(text[index]) & 0xC0) == 0x80) ++index;
-  return index;
+bool fits_whole(std::span<const std::string_view> name, std::span<const std::string_view> pattern) {
+  std::size_t n = 0;
+  std::size_t p = 0;
+  // After a mismatch, the last `*` takes one more character and the rest is tried again.
+  std::optional<std::size_t> after_star;
+  std::size_t star_end = 0;
+  while (n < name.size()) {
+    if (p < pattern.size() && pattern[p] == "*") {
+      after_star = ++p;
+      star_end = n;
+    } else if (p < pattern.size() && (pattern[p] == "?" || pattern[p] == name[n])) {
+      ++p;
+      ++n;
+    } else if (after_star) {
+      p = *after_star;
+      n = ++star_end;
+    } else {
+      return false;
+    }
+  }
+  return std::ranges::all_of(pattern.subspan(p), [](std::string_view c) { return c == "*"; });
 }
 
 }  // namespace
@@ -228,25 +246,9 @@ Partners match_names(std::span<const Named> from, std::span<const Named> to) {
 }
 
 bool fits_pattern(std::string_view name, std::string_view pattern) {
-  std::size_t n = 0;
-  std::size_t p = 0;
-  // After a mismatch, the last `*` takes one more character and the rest is tried again.
-  std::optional<std::size_t> after_star;
-  std::size_t star_end = 0;
-  while (n < name.size()) {
-    if (p < pattern.size() && pattern[p] == '*') {
-      after_star = ++p;
-      star_end = n;
-    } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == name[n])) {
-      n = pattern[p++] == '?' ? next_character(name, n) : n + 1;
-    } else if (after_star) {
-      p = *after_star;
-      n = star_end = next_character(name, star_end);
-    } else {
-      return false;
-    }
-  }
-  return pattern.find_first_not_of('*', p) == std::string_view::npos;
+  const std::vector<std::string_view> wanted = characters(pattern);
+  return fits_whole(characters(name), wanted) ||
+         fits_whole(characters(without_namespace(name)), wanted);
 }
 
 }  // namespace rigor::detail

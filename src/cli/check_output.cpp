@@ -135,7 +135,7 @@ Json report_json(const Asset& asset, const CheckReport& report, const std::strin
       {"narrower_error", report.narrower_error},
       {"bake_residual", report.bake_residual},
       {"fix", text_or_null(fix)},
-      {"warnings", asset.warnings}};
+      {"warnings", messages(asset.diagnostics)}};
 }
 
 Json report_json(const Asset& source, const Asset& other, const CompareReport& report) {

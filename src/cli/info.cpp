@@ -6,7 +6,7 @@
 namespace rigor::cli {
 namespace {
 
-std::size_t count_keys(const ClipInfo& clip) {
+std::size_t count_keys(const doc::Clip& clip) {
   std::size_t keys = 0;
   for (const Track& track : clip.tracks) keys += track.times.size();
   return keys;
@@ -23,7 +23,7 @@ std::size_t count_vertices(const Asset& asset, std::optional<std::size_t> skin =
 
 Json info_json(const Asset& asset) {
   Json clips = Json::array();
-  for (const ClipInfo& clip : asset.clip_info) {
+  for (const doc::Clip& clip : asset.clip_info) {
     clips.push_back({{"name", clip.name},
                      {"start", clip.start},
                      {"end", clip.end},
@@ -50,7 +50,7 @@ Json info_json(const Asset& asset) {
           {"clips", std::move(clips)},
           {"skins", std::move(skins)},
           {"vertices", count_vertices(asset)},
-          {"warnings", asset.warnings},
+          {"warnings", messages(asset.diagnostics)},
           {"diagnostics", std::move(diagnostics)}};
 }
 
@@ -105,7 +105,7 @@ void print_tree(const Asset& asset) {
 void print_clips(const Asset& asset) {
   Table table("><>>>>", {"#", "clip", "start", "end", "tracks", "keys"});
   for (std::size_t i = 0; i < asset.clip_info.size(); ++i) {
-    const ClipInfo& clip = asset.clip_info[i];
+    const doc::Clip& clip = asset.clip_info[i];
     table.add({std::to_string(i), clip.name, fmt::format("{:.3f} s", clip.start),
                fmt::format("{:.3f} s", clip.end), std::to_string(clip.tracks.size()),
                std::to_string(count_keys(clip))});

@@ -88,7 +88,7 @@ Result<Edited<PruneCost>> prune_nodes(Document document, std::span<const std::st
   mark_ancestors(nodes, hierarchy, stays);
 
   PruneCost cost;
-  std::vector<std::uint32_t> kept;
+  std::vector<std::uint32_t>& kept = cost.kept;
   for (std::uint32_t i = 0; i < nodes.size(); ++i) {
     if (stays[i]) kept.push_back(i);
     if (was_hidden_mesh[i]) {

@@ -107,7 +107,8 @@ bool moves_alike(const doc::Primitive& a, const doc::Primitive& b) {
          a.morph_targets == b.morph_targets;
 }
 
-BuiltMesh build_mesh(Document& document, std::uint32_t index, bool with_skin) {
+BuiltMesh build_mesh(const Document& document, std::uint32_t index, bool with_skin,
+                     std::vector<Warning>& warnings) {
   VertexList rigid;
   VertexList skinned;
   const doc::Primitive* previous = nullptr;
@@ -120,21 +121,21 @@ BuiltMesh build_mesh(Document& document, std::uint32_t index, bool with_skin) {
   }
   BuiltMesh built{rigid.finish(), skinned.finish(), skinned.entries_used()};
   if (skinned.weightless() > 0) {
-    document.warnings.push_back({WarningKind::skin, Severity::warning, place_of("meshes", index),
-                                 "vertices without a weight (" +
-                                     std::to_string(skinned.weightless()) +
-                                     ") follow the skin's first joint"});
+    warnings.push_back({WarningKind::skin, Severity::warning, place_of("meshes", index),
+                        "vertices without a weight (" + std::to_string(skinned.weightless()) +
+                            ") follow the skin's first joint"});
   }
   return built;
 }
 
-void build_meshes(Document& document, Asset& asset) {
+void build_meshes(const Document& document, Asset& asset) {
   std::map<std::pair<std::uint32_t, bool>, BuiltMesh> built;
   for (std::uint32_t i = 0; i < document.nodes.size(); ++i) {
     const doc::Node& node = document.nodes[i];
     if (!node.mesh) continue;
     const auto [slot, is_new] = built.try_emplace({*node.mesh, node.skin.has_value()});
-    if (is_new) slot->second = build_mesh(document, *node.mesh, node.skin.has_value());
+    if (is_new)
+      slot->second = build_mesh(document, *node.mesh, node.skin.has_value(), asset.diagnostics);
     const auto& [rigid, skinned, entries_used] = slot->second;
 
     const auto add = [&](Mesh mesh, doc::Index skin) {
@@ -174,18 +175,24 @@ void move_to_file_clock(Document& document, std::size_t index) {
            " microseconds; 'rigor export' starts it at zero, which avoids that"});
 }
 
-Asset build_asset(Document document) {
+Asset build_asset(std::shared_ptr<const Document> shared) {
+  if (std::ranges::any_of(shared->clips, [](const doc::Clip& c) { return c.time_offset != 0; })) {
+    Document moved = *shared;
+    for (std::size_t i = 0; i < moved.clips.size(); ++i) move_to_file_clock(moved, i);
+    shared = std::make_shared<const Document>(std::move(moved));
+  }
+  const Document& document = *shared;
   Asset asset{.format = document.format,
               .skeleton = or_refuse(Skeleton::build(to_joints(document.nodes)), "nodes"),
+              .clip_info = document.clips,
+              .diagnostics = document.warnings,
               .space = document.space,
-              .skins_list_every_bone = document.skins_list_every_bone};
-  for (std::size_t i = 0; i < document.clips.size(); ++i) {
-    move_to_file_clock(document, i);
-    doc::Clip& clip = document.clips[i];
-    asset.clips.push_back(
-        or_refuse(Clip::build(asset.skeleton, clip.tracks), place_of("clips", i, clip.name)));
-    asset.clip_info.push_back({clip.name, clip.start, clip.end, std::move(clip.tracks),
-                               std::move(clip.channels), std::move(clip.events)});
+              .nodes = document.nodes,
+              .skins_list_every_bone = document.skins_list_every_bone,
+              .storage = shared};
+  for (const doc::Clip& clip : document.clips) {
+    asset.clips.push_back(or_refuse(Clip::build(asset.skeleton, clip.tracks),
+                                    place_of("clips", asset.clips.size(), clip.name)));
   }
   for (std::size_t i = 0; i < document.skins.size(); ++i) {
     const doc::Skin& skin = document.skins[i];
@@ -194,10 +201,6 @@ Asset build_asset(Document document) {
     asset.skin_names.push_back(skin.name);
   }
   build_meshes(document, asset);
-
-  asset.nodes = std::move(document.nodes);
-  asset.diagnostics = std::move(document.warnings);
-  for (const Warning& warning : asset.diagnostics) asset.warnings.push_back(warning.message());
   return asset;
 }
 

@@ -105,6 +105,11 @@ std::string tail_of(std::string_view path, int parts) {
 
 void write_file(const fs::path& path, std::string_view bytes) {
   const fs::path target = without_links(path);
+  // Only such a link could lead a page or a model onto a buffer or an image that some model needs.
+  if (target.extension() != path.extension()) {
+    refuse_access("cannot be written: it is a link to " + to_utf8(target.filename()) +
+                  ", a file of another kind");
+  }
   std::error_code error;
   if (fs::exists(target, error) && !fs::is_regular_file(target, error)) {
     refuse_access("cannot be written: it exists and is not a regular file");

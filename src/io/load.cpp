@@ -85,9 +85,11 @@ Document read_source(const detail::Source& source, Scope scope, const std::files
 
 Asset load_bytes(std::string bytes, const std::filesystem::path* path, const LoadOptions& options) {
   const SourcePointer source = open_source(std::move(bytes), path, options);
-  Document document = read_source(*source, Scope::motion, path);
-  detail::apply_rules(document, options);
-  Asset asset = detail::build_asset(std::move(document));
+  const auto document = std::make_shared<Document>(read_source(*source, Scope::motion, path));
+  detail::apply_rules(*document, options);
+  Asset asset = detail::build_asset(document);
+  // The asset has its vertices in another layout, and the source can give these again.
+  for (doc::Mesh& mesh : document->meshes) mesh.primitives = {};
   asset.source = source;
   return asset;
 }
@@ -130,7 +132,7 @@ Result<Asset> to_asset(Document document) {
   return detail::catch_refusal({}, [&] {
     detail::require_valid(document);
     const auto source = std::make_shared<DocumentSource>(std::move(document));
-    Asset asset = detail::build_asset(source->document);
+    Asset asset = detail::build_asset({source, &source->document});
     asset.source = source;
     return asset;
   });

@@ -9,8 +9,7 @@ void apply_rules(Document& document, const LoadOptions& options) {
   for (const auto& [pattern, rule] : options.node_rules) {
     bool is_used = false;
     for (doc::Node& node : document.nodes) {
-      if (!fits_pattern(node.name, pattern) && !fits_pattern(without_namespace(node.name), pattern))
-        continue;
+      if (!fits_pattern(node.name, pattern)) continue;
       node.rule = rule;
       is_used = true;
     }

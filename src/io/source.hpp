@@ -25,7 +25,7 @@ struct Source {
 void require_valid(const Document& document);
 
 /// The asset of a document of either scope, without its path or its source. Throws a `Refusal`.
-[[nodiscard]] Asset build_asset(Document document);
+[[nodiscard]] Asset build_asset(std::shared_ptr<const Document> shared);
 
 /// `apply_time_offset` for clip `index`, with a warning if the rounding could be seen.
 void move_to_file_clock(Document& document, std::size_t index);

@@ -32,7 +32,7 @@ std::vector<std::string> frame_names(const Result<Baked>& baked) {
 
 Track track_of(const GltfFile& file, std::string_view node, Part part) {
   const Asset asset = file.load();
-  for (const Track& track : asset.clip_info.at(0).tracks) {
+  for (const Track& track : asset.clip_info[0].tracks) {
     if (track.joint == asset.skeleton.find(node) && track.part == part) return track;
   }
   throw std::runtime_error("there is no such track");

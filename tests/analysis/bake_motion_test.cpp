@@ -41,7 +41,7 @@ std::vector<Affined> reference_pose(const Asset& asset, std::optional<float> tim
   std::vector<VQVd> locals;
   for (const Joint& joint : joints) locals.push_back(cast<double>(joint.rest));
   for (const Track& track :
-       time ? std::span(asset.clip_info.at(0).tracks) : std::span<const Track>()) {
+       time ? std::span(asset.clip_info[0].tracks) : std::span<const Track>()) {
     const Quatd v = track_value(track, *time);
     if (track.part == Part::rotation) locals[track.joint].rotation = normalize(v);
     if (track.part == Part::translation) locals[track.joint].translation = {v.x, v.y, v.z};

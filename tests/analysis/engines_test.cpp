@@ -236,7 +236,7 @@ TEST(NodeRules, ComeFromExtrasThenTheRuleThenPatternsInOrder) {
                                    {"name": "rig:arm.L"}, {"name": "rig:arm.R"}])");
   const auto rules = [&](const LoadOptions& options) {
     const Asset asset = must(load_bytes(file.glb(), options));
-    std::vector<std::string> found = asset.warnings;
+    std::vector<std::string> found = messages(asset.diagnostics);
     for (const Joint& joint : asset.skeleton.joints()) found.emplace_back(to_string(joint.rule));
     return found;
   };

@@ -52,6 +52,8 @@ TEST(FitsPattern, TakesStarsAndWholeCharacters) {
   EXPECT_TRUE(fits_pattern("", "**"));
   EXPECT_FALSE(fits_pattern("upper_arm.L", "arm*"));
   EXPECT_FALSE(fits_pattern("arm", "arm?"));
+  EXPECT_TRUE(fits_pattern("rig:ctrl", "ctrl"));
+  EXPECT_FALSE(fits_pattern("ctrl", "rig:ctrl"));
 }
 
 }  // namespace

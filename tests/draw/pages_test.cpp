@@ -64,7 +64,8 @@ TEST(Report, ShortensPathsMarksPartialChecksAndKeepsEveryWarning) {
     asset.path = path;
     CheckReport report = *check(asset);
     if (entries.empty()) report.unchecked = {"a constraint is left out"};
-    for (int i = 0; i < 50; ++i) asset.warnings.push_back("mended " + std::to_string(i));
+    for (int i = 0; i < 50; ++i)
+      asset.diagnostics.push_back({.cause = "mended " + std::to_string(i)});
     entries.emplace_back(asset, report);
   }
   const std::string page = draw_report(entries);
@@ -78,7 +79,7 @@ TEST(Report, ShortensPathsMarksPartialChecksAndKeepsEveryWarning) {
 TEST(Report, NamesStayTextInMarkupAndInData) {
   Asset asset = stretched_arm({"</script><img>", "<!--<script>", "\xff\"<img>"});
   asset.path = "<img>.glb";
-  asset.warnings = {"<img>"};
+  asset.diagnostics = {{.cause = "<img>"}};
   std::string page = draw_report(std::array{checked(asset), ReportEntry("<img>", Error{"<img>"})});
   EXPECT_EQ(occurrences(page, "</script>"), 2);
   EXPECT_EQ(occurrences(page, "<!--"), 0);
@@ -92,8 +93,7 @@ TEST(Report, OpensFilesThatMatchAtTheStartOfTheirClip) {
   Asset asset = stretched_arm({"shoulder", "elbow", "wrist"});
   const std::vector tracks{
       Track{0, Part::scale, Interpolation::linear, {7, 8}, {2, 1, 1, 5, 1, 1}}};
-  asset.clips = {*Clip::build(asset.skeleton, tracks)};
-  asset.clip_info = {{"grow", 7, 8, tracks}};
+  add_clip(asset, {.name = "grow", .start = 7, .end = 8, .tracks = tracks});
   const std::string page =
       draw_report(std::array{ReportEntry(asset, asset, *compare(asset, asset))});
   EXPECT_EQ(occurrences(page, R"("time":7.0)"), 1);
@@ -101,9 +101,9 @@ TEST(Report, OpensFilesThatMatchAtTheStartOfTheirClip) {
 
 TEST(Report, StaysBoundedForLargeRigsAndManyFilesAndSaysWhatItLeftOut) {
   Asset asset = stretched_arm(std::vector<std::string>(600));
-  const std::array tracks{Track{0, Part::scale, Interpolation::linear, {0, 1}, {2, 1, 1, 5, 1, 1}}};
-  asset.clips = {*Clip::build(asset.skeleton, tracks)};
-  asset.clip_info = {{"grow", 0, 1}};
+  const std::vector tracks{
+      Track{0, Part::scale, Interpolation::linear, {0, 1}, {2, 1, 1, 5, 1, 1}}};
+  add_clip(asset, {.name = "grow", .start = 0, .end = 1, .tracks = tracks});
   const std::string page = draw_report(std::vector(10'000, checked(asset)));
   EXPECT_LT(page.size(), 8'000'000);
   for (const char* text : {"10000 files will differ", "200 of its 600 nodes",

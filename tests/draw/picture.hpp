@@ -40,4 +40,11 @@ class Picture {
   pugi::xml_document document_;
 };
 
+/// Gives an asset that has only a skeleton its one clip.
+inline void add_clip(Asset& asset, const doc::Clip& clip) {
+  asset.storage = std::make_shared<const Document>(Document{.clips = {clip}});
+  asset.clip_info = asset.storage->clips;
+  asset.clips = {*Clip::build(asset.skeleton, clip.tracks)};
+}
+
 }  // namespace rigor::test

@@ -41,9 +41,9 @@ TEST(PosePicture, CanShowTheAssetsOwnRules) {
 
 TEST(PosePicture, PlaysTheClipAndLooksAlongTheGivenAxis) {
   Asset asset = stretched_arm({"shoulder", "elbow", "wrist"});
-  const std::array tracks{Track{0, Part::scale, Interpolation::linear, {0, 1}, {1, 1, 1, 5, 1, 1}}};
-  asset.clips = {*Clip::build(asset.skeleton, tracks)};
-  asset.clip_info = {{"grow", 0, 1}};
+  const std::vector tracks{
+      Track{0, Part::scale, Interpolation::linear, {0, 1}, {1, 1, 1, 5, 1, 1}}};
+  add_clip(asset, {.name = "grow", .start = 0, .end = 1, .tracks = tracks});
   const Picture picture(draw_pose(asset, {.clip = 0, .time = 0.5F, .view = ViewAxis::x}));
   EXPECT_THAT(picture.texts(2), testing::Contains("2 apart"));
   EXPECT_EQ(picture.marks(0, "dot").at(0), picture.marks(0, "dot").at(1));
@@ -52,10 +52,9 @@ TEST(PosePicture, PlaysTheClipAndLooksAlongTheGivenAxis) {
 
 TEST(PosePicture, IsTheSameOnEverySimdTarget) {
   Asset asset = stretched_arm({"shoulder", "elbow", "wrist"});
-  const std::array tracks{Track{
+  const std::vector tracks{Track{
       1, Part::rotation, Interpolation::linear, {0, 1}, {0.1F, 0, 0.3F, 1, 0, 0.2F, 1, 0.7F}}};
-  asset.clips = {*Clip::build(asset.skeleton, tracks)};
-  asset.clip_info = {{"bend", 0, 1}};
+  add_clip(asset, {.name = "bend", .start = 0, .end = 1, .tracks = tracks});
   const DrawPoseOptions options{.clip = 0, .time = 0.37F};
   const std::string widest = *draw_pose(asset, options);
   for (const std::string_view target : detail::runnable_targets()) {

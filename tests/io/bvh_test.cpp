@@ -27,7 +27,7 @@ TEST(Bvh, OffsetsAreTheRestPoseAndEndSitesAreNodes) {
   EXPECT_EQ(asset.skeleton.find("rig:Left Hip"), 0);
   EXPECT_EQ(asset.skeleton.find("knee_end"), 2);
   EXPECT_EQ(world_pose(asset)[2].origin, (Vec3f{3, 12, 3}));
-  EXPECT_EQ(asset.clip_info.at(0).name, "walk");
+  EXPECT_EQ(asset.clip_info[0].name, "walk");
   EXPECT_EQ(asset.clip_info[0].end, 0.5F);
 }
 

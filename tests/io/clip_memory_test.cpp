@@ -7,7 +7,7 @@ namespace rigor::test {
 namespace {
 
 /// Times that several tracks share count once, as they do in a file.
-std::size_t key_bytes(const ClipInfo& info) {
+std::size_t key_bytes(const doc::Clip& info) {
   std::set<std::vector<float>> timelines;
   std::size_t floats = 0;
   for (const Track& track : info.tracks) {

@@ -41,7 +41,7 @@ GltfFile draco_triangle() {
 
 TEST(Draco, VerticesAndWeightsAreDecoded) {
   const Asset asset = draco_triangle().load();
-  EXPECT_THAT(asset.warnings, testing::IsEmpty());
+  EXPECT_THAT(messages(asset.diagnostics), testing::IsEmpty());
   EXPECT_THAT(*asset.meshes.at(0).positions, testing::UnorderedElementsAreArray(draco_corners));
   EXPECT_THAT(asset.meshes[0].influences->at(0)[0].weights, testing::ElementsAre(0.2F, 0.8F, 0, 0));
 }
@@ -71,7 +71,8 @@ TEST(Draco, IsDecodedForAnEngineThatLacksIt) {
 TEST(Draco, DamagedDataIsAWarning) {
   GltfFile file = draco_triangle();
   file.json["bufferViews"][0]["byteLength"] = 20;
-  EXPECT_THAT(file.load().warnings, testing::ElementsAre(testing::HasSubstr("damaged")));
+  EXPECT_THAT(messages(file.load().diagnostics),
+              testing::ElementsAre(testing::HasSubstr("damaged")));
 }
 
 }  // namespace

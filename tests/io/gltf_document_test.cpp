@@ -45,7 +45,7 @@ TEST(GltfMeshes, PrimitivesShareTheirVerticesOnlyIfTheyShareTheirJointsToo) {
 TEST(GltfOptionalParts, AFaultInOneIsAWarningAndTheWriterKeepsIt) {
   GltfFile file(R"("nodes": [{}], "materials": [{"alphaMode": 7}])");
   file.add_mesh(0, {1, 2, 3})["NORMAL"] = 99;
-  EXPECT_THAT(file.load().warnings, testing::IsEmpty());
+  EXPECT_THAT(messages(file.load().diagnostics), testing::IsEmpty());
   const Document document = must(to_document(file.load()));
   EXPECT_EQ(document.warnings.at(0).place, "meshes[0].primitives[0].attributes.NORMAL");
   EXPECT_EQ(document.warnings.at(1).place, "materials[0].alphaMode");
@@ -57,7 +57,8 @@ TEST(GltfMending, ARepeatedKeyTimeIsAStep) {
   file.add_channel(0, "translation", {0, 0, 1, 1, 2},
                    {9, 0, 0, 0, 0, 0, 1, 0, 0, 5, 0, 0, 6, 0, 0});
   const Asset asset = file.load();
-  EXPECT_THAT(asset.warnings, ElementsAre(HasSubstr("samplers[0].input: a key time is repeated")));
+  EXPECT_THAT(messages(asset.diagnostics),
+              ElementsAre(HasSubstr("samplers[0].input: a key time is repeated")));
   for (const auto& [time, x] : {std::pair{0.0F, 0.0}, {0.999F, 0.999}, {1.0F, 5.0}, {1.5F, 5.5}}) {
     EXPECT_NEAR(world_pose(asset, time)[0].origin.x, x, 1e-5) << time;
   }
@@ -66,7 +67,7 @@ TEST(GltfMending, ARepeatedKeyTimeIsAStep) {
 TEST(GltfMending, AnUnknownRequiredExtensionAndAMinVersionAreNamed) {
   GltfFile file(R"("extensionsRequired": ["KHR_mesh_quantization", "ACME_moves_nodes"])");
   file.json["asset"]["minVersion"] = "2.1";
-  EXPECT_THAT(file.load().warnings,
+  EXPECT_THAT(messages(file.load().diagnostics),
               ElementsAre(HasSubstr("asset.minVersion"), HasSubstr("ACME_moves_nodes")));
 }
 

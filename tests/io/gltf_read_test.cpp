@@ -27,7 +27,7 @@ TEST(GltfNodes, KeepTheFilesOrderWithChildrenFirstAndNamesRepeated) {
   EXPECT_EQ(asset.skeleton.joints()[0].parent, 2);
   EXPECT_EQ(asset.skeleton.joints()[1].name, "");
   EXPECT_THAT(world_pose(asset)[0].origin, IsNear(Vec3f{0, 2, 0}, 1e-6));
-  EXPECT_THAT(asset.warnings, IsEmpty());
+  EXPECT_THAT(messages(asset.diagnostics), IsEmpty());
 }
 
 TEST(GltfNodes, FollowTheRuleThatTheCallerGives) {
@@ -49,7 +49,7 @@ TEST(GltfNodes, AShearedMatrixIsKeptWithAWarning) {
   const Asset asset =
       GltfFile(R"("nodes": [{"matrix": [1,0,0,0, 1,1,0,0, 0,0,1,0, 0,0,0,1]}])").load();
   EXPECT_THAT(world_pose(asset)[0].y, IsNear(Vec3f{1, 1, 0}, 1e-6));
-  EXPECT_THAT(asset.warnings, ElementsAre(HasSubstr("nodes[0]: its matrix shears")));
+  EXPECT_THAT(messages(asset.diagnostics), ElementsAre(HasSubstr("nodes[0]: its matrix shears")));
 }
 
 TEST(GltfClips, StepLinearAndCubicKeysFollowTheSpecification) {
@@ -85,7 +85,7 @@ TEST(GltfClips, QuantisedRotationsAreClampedAndNormalised) {
 TEST(GltfClips, AMorphChannelSetsTheLengthAndMovesNoNode) {
   GltfFile file = one_node();
   file.add_channel(0, "weights", {0.5F, 4}, {0, 1});
-  const ClipInfo clip = file.load().clip_info.at(0);
+  const doc::Clip clip = file.load().clip_info[0];
   EXPECT_EQ(clip.start, 0.5F);
   EXPECT_EQ(clip.end, 4);
   EXPECT_THAT(clip.tracks, IsEmpty());
@@ -166,7 +166,7 @@ TEST(GltfSkins, WeightsSumToOneOverAllSetsAndMissingMatricesAreIdentities) {
   EXPECT_THAT(sets.at(0)[0].weights, ElementsAre(0.75F, 0, 0, 0));
   EXPECT_THAT(sets.at(1)[0].weights, ElementsAre(0.25F, 0, 0, 0));
   EXPECT_THAT(sets.at(0)[1].weights, ElementsAre(1, 0, 0, 0));
-  EXPECT_THAT(asset.warnings, Contains(HasSubstr("without a weight (1)")));
+  EXPECT_THAT(messages(asset.diagnostics), Contains(HasSubstr("without a weight (1)")));
 
   file.json["skins"][0]["joints"] = {2};
   EXPECT_THAT(load_bytes(file.glb()).error().message,
@@ -181,7 +181,7 @@ TEST(GltfMeshes, DracoVerticesAreSaidNotToBeMeasured) {
                                   "extensions": {"KHR_draco_mesh_compression": {}}}]}])")
           .load();
   EXPECT_THAT(asset.meshes, IsEmpty());
-  EXPECT_THAT(asset.warnings, ElementsAre(HasSubstr("Draco")));
+  EXPECT_THAT(messages(asset.diagnostics), ElementsAre(HasSubstr("Draco")));
 }
 
 /// Its buffer is the floats 0, and 1, 2, 3.

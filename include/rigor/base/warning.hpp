@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace rigor {
 
@@ -63,6 +64,14 @@ struct Warning {
 
   bool operator==(const Warning&) const = default;
 };
+
+/// The `message` of each.
+[[nodiscard]] inline std::vector<std::string> messages(const std::vector<Warning>& warnings) {
+  std::vector<std::string> texts;
+  texts.reserve(warnings.size());
+  for (const Warning& warning : warnings) texts.push_back(warning.message());
+  return texts;
+}
 
 /// The enumerators' own names, which JSON and Python use too.
 [[nodiscard]] constexpr std::string_view to_string(Severity severity) {

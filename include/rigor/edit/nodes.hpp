@@ -35,6 +35,7 @@ struct PruneCost {
   std::vector<std::string> cameras{};
   std::vector<std::string> control_nodes{};
   std::vector<std::string> hidden_meshes{};
+  std::vector<std::uint32_t> kept{};  ///< The old index of each node that is left.
 };
 
 /// Removes an authoring program's default cameras, meshes that are never shown and, in a file with

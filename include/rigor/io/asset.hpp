@@ -10,16 +10,6 @@ namespace detail {
 struct Source;
 }
 
-/// A clip as its file describes it.
-struct ClipInfo {
-  std::string name{};
-  float start = 0;  ///< The span that the file says to play, in its own seconds.
-  float end = 0;
-  std::vector<Track> tracks{};  ///< The keys as authored. For FBX, as sampled from its curves.
-  std::vector<doc::Channel> channels{};
-  std::vector<doc::Event> events{};
-};
-
 /// One drawn piece of geometry, with as much as it takes to say where its vertices go.
 struct Mesh {
   std::uint32_t node = 0;
@@ -45,22 +35,21 @@ struct Asset {
 
   Skeleton skeleton{};  ///< Every node of the file.
   std::vector<Clip> clips{};
-  std::vector<ClipInfo> clip_info{};  ///< One for each clip.
+  /// One for each clip: its name, its span and its keys as authored, on the file's own clock.
+  std::span<const doc::Clip> clip_info{};
   std::vector<Skin> skins{};
   std::vector<std::string> skin_names{};  ///< One for each skin.
   std::vector<Mesh> meshes{};
 
-  /// What was mended, approximated or left out. Each names its place in the file.
-  std::vector<std::string> warnings{};
-
   std::shared_ptr<const detail::Source> source{};  ///< What `to_document` reads.
 
-  std::vector<Warning> diagnostics{};  ///< `warnings`, each with its kind and its severity.
+  std::vector<Warning> diagnostics{};  ///< What was mended, approximated or left out.
   doc::Space space{};
   /// One for each joint of `skeleton`, as the file has it: which carry a camera or a light, which
   /// are hidden, and so on. For rules and poses, go by `skeleton`.
-  std::vector<doc::Node> nodes{};
-  bool skins_list_every_bone = true;  ///< As in `Document`.
+  std::span<const doc::Node> nodes{};
+  bool skins_list_every_bone = true;          ///< As in `Document`.
+  std::shared_ptr<const Document> storage{};  ///< Owns `clip_info` and `nodes`. Copies share it.
 };
 
 /// Builds a valid document for playing. The asset keeps the document, for `to_document`.

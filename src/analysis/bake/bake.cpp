@@ -112,7 +112,7 @@ std::vector<std::uint32_t> needed_splits(const Asset& asset, const BakeOptions& 
     const Joint& joint = asset.skeleton.joints()[i];
     rig.nodes[i] = {joint.name, joint.parent, joint.rule, cast<double>(joint.rest), joint.shear};
   }
-  for (const ClipInfo& clip : asset.clip_info)
+  for (const doc::Clip& clip : asset.clip_info)
     rig.clips.push_back({.start = clip.start, .end = clip.end, .tracks = clip.tracks});
 
   const std::vector<Engine> engines = engines_of(options);

@@ -121,7 +121,7 @@ double Versions::cross_fade_distance(std::span<const Engine> engines) const {
   for (std::size_t i = 0; i < most; ++i) {
     // Every clip meets its neighbours first. Irrational steps spread the times over both.
     const auto moment = [&](std::size_t clip, double step) {
-      const ClipInfo& info = source_.clip_info[clip % clips];
+      const doc::Clip& info = source_.clip_info[clip % clips];
       const auto share = static_cast<float>(std::fmod(0.5 + step * static_cast<double>(i), 1));
       return Moment{clip % clips, std::lerp(info.start, info.end, share)};
     };

@@ -138,7 +138,7 @@ class Checker {
   void start_curves() {
     report_.curves.resize(asset_.clips.size());
     tbb::parallel_for(std::size_t{0}, report_.curves.size(), [&](std::size_t clip) {
-      const ClipInfo& info = asset_.clip_info[clip];
+      const doc::Clip& info = asset_.clip_info[clip];
       std::vector<float> times = times_to_sample(info, info, itself_.clips[clip], true,
                                                  static_cast<float>(options_.tolerance));
       const std::vector<float> zeros(times.size());

@@ -54,7 +54,7 @@ std::optional<Note> note_layering(const CheckInput& input, EngineProduct product
   std::vector<Moment> moments;
   std::array poses{scales, scales};
   for (std::size_t clip = 0; clip < asset.clips.size() && moments.size() < most; ++clip) {
-    const ClipInfo& info = asset.clip_info[clip];
+    const doc::Clip& info = asset.clip_info[clip];
     for (std::size_t i = 0; clip != scaling->clip && i < layered_poses_a_clip; ++i) {
       const float share = static_cast<float>(i) / (layered_poses_a_clip - 1);
       const float time = std::lerp(info.start, info.end, share);

@@ -188,12 +188,12 @@ bool is_empty_clip(const Asset& asset, std::size_t clip) {
 
 void note_clips(const Asset& asset, std::vector<Note>& notes) {
   std::unordered_map<std::string_view, std::size_t> counts;
-  for (const ClipInfo& clip : asset.clip_info) ++counts[clip.name];
+  for (const doc::Clip& clip : asset.clip_info) ++counts[clip.name];
   Note late{.kind = NoteKind::late_clip, .nodes = 0};
   Note empty{.kind = NoteKind::empty_clip, .nodes = 0};
   Note equal{.kind = NoteKind::duplicate_clip_names, .nodes = 0};
   for (std::size_t clip = 0; clip < asset.clip_info.size(); ++clip) {
-    const ClipInfo& info = asset.clip_info[clip];
+    const doc::Clip& info = asset.clip_info[clip];
     if (!info.name.empty() && counts[info.name] > 1) equal.clips.push_back(clip);
     if (is_empty_clip(asset, clip)) empty.clips.push_back(clip);
     if (info.start <= least_delay || !has_motion(asset, clip)) continue;

@@ -12,7 +12,7 @@ namespace {
 /// A guess is right if it leaves less than this share of the error.
 constexpr float explained_share = 0.25F;
 
-bool animates(const ClipInfo& clip, std::uint32_t node) {
+bool animates(const doc::Clip& clip, std::uint32_t node) {
   return std::ranges::any_of(
       clip.tracks, [&](const Track& track) { return track.joint == node && varies(track); });
 }
@@ -125,8 +125,8 @@ class Diagnoser {
   }
 
   [[nodiscard]] std::optional<LikelyCause> cause_in_clip() const {
-    const ClipInfo& from = with_.source.clip_info[clips_->source];
-    const ClipInfo& to = with_.other.clip_info[clips_->other];
+    const doc::Clip& from = with_.source.clip_info[clips_->source];
+    const doc::Clip& to = with_.other.clip_info[clips_->other];
     bool other_moves = animates(to, partner());
     // A bake moves a node's motion to a parent that it adds.
     for (auto node = parent_of(with_.other.skeleton, partner()); node && !with_.partners[*node];

@@ -22,7 +22,7 @@ std::uint32_t lowest_weight_limit(std::span<const Engine> engines) {
 double smallest_moving_size(const Asset& asset) {
   const Objects objects = find_objects(asset);
   double size = objects.size;
-  for (const ClipInfo& clip : asset.clip_info) {
+  for (const doc::Clip& clip : asset.clip_info) {
     for (const Track& track : clip.tracks)
       size = std::min(size, double{objects.node_sizes[track.joint]});
   }

@@ -15,7 +15,7 @@ using ClipPartners = std::vector<std::optional<std::uint32_t>>;
 std::vector<Named> clip_names(const Asset& asset) {
   std::vector<Named> names;
   names.reserve(asset.clip_info.size());
-  for (const ClipInfo& clip : asset.clip_info) names.push_back({clip.name});
+  for (const doc::Clip& clip : asset.clip_info) names.push_back({clip.name});
   return names;
 }
 
@@ -49,8 +49,8 @@ std::vector<ClipPair> match_clips(const Asset& source, const Asset& other) {
   std::vector<ClipPair> pairs;
   for (std::size_t clip = 0; clip < partners.size(); ++clip) {
     if (!partners[clip]) continue;
-    const ClipInfo& from = source.clip_info[clip];
-    const ClipInfo& to = other.clip_info[*partners[clip]];
+    const doc::Clip& from = source.clip_info[clip];
+    const doc::Clip& to = other.clip_info[*partners[clip]];
     pairs.push_back({clip, *partners[clip], from.start, from.end, double{to.start} - from.start});
   }
   return pairs;
@@ -58,7 +58,7 @@ std::vector<ClipPair> match_clips(const Asset& source, const Asset& other) {
 
 /// Motion that only the other clip has is a difference too.
 void span_both_clips(const Asset& other, ClipPair& pair) {
-  const ClipInfo& to = other.clip_info[pair.other];
+  const doc::Clip& to = other.clip_info[pair.other];
   pair.start = std::min(pair.start, static_cast<float>(to.start - pair.offset));
   pair.end = std::max(pair.end, static_cast<float>(to.end - pair.offset));
 }
@@ -71,7 +71,7 @@ Correspondence match_indices(const Asset& source, const Asset& other) {
     matches.nodes[node] = node;
   }
   for (std::size_t clip = 0; clip < std::min(source.clips.size(), other.clips.size()); ++clip) {
-    const ClipInfo& info = source.clip_info[clip];
+    const doc::Clip& info = source.clip_info[clip];
     ClipPair& pair = matches.clips.emplace_back(ClipPair{clip, clip, info.start, info.end});
     // An engine plays all of the keys, whatever span the file states.
     for (const Track& track : info.tracks) {

@@ -49,14 +49,9 @@ bool varies(const Track& track) {
   return keys_differ(track.values, track.part == Part::rotation ? 4 : 3, track.interpolation);
 }
 
-bool hides_tracks(const Asset& asset, std::size_t clip) {
-  return asset.clip_info[clip].tracks.empty() &&
-         asset.clips[clip].start() < asset.clips[clip].end();
-}
-
 bool has_motion(const Asset& asset, std::size_t clip) {
-  const ClipInfo& info = asset.clip_info[clip];
-  return hides_tracks(asset, clip) || std::ranges::any_of(info.tracks, varies) ||
+  const doc::Clip& info = asset.clip_info[clip];
+  return std::ranges::any_of(info.tracks, varies) ||
          std::ranges::any_of(info.channels, [](const doc::Channel& channel) {
            return keys_differ(channel.values, channel.width, channel.interpolation);
          });
@@ -77,16 +72,15 @@ ScalesUsed scales_used(const Asset& asset) {
     look_at(joint.rest.scale);
     if (joint.shear != Mat3f{}) used.uneven = used.any = true;
   }
-  for (std::size_t clip = 0; clip < asset.clip_info.size(); ++clip) {
-    if (hides_tracks(asset, clip)) return {true, true, true};
-    for (const Track& track : asset.clip_info[clip].tracks) {
+  for (const doc::Clip& clip : asset.clip_info) {
+    for (const Track& track : clip.tracks) {
       if (track.part == Part::scale) for_each_extreme_scale(track, look_at);
     }
   }
   return used;
 }
 
-bool collapses(const ClipInfo& clip) {
+bool collapses(const doc::Clip& clip) {
   return std::ranges::any_of(clip.tracks, [](const Track& track) {
     if (track.part != Part::scale) return false;
     float least = std::numeric_limits<float>::max();

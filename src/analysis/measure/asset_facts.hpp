@@ -29,10 +29,6 @@ namespace rigor::detail {
 /// Whether anything changes during the clip: a transform, a morph weight or another channel.
 [[nodiscard]] bool has_motion(const Asset& asset, std::size_t clip);
 
-/// True for a clip that was built by hand and whose `ClipInfo` does not list its tracks. Nothing
-/// can be assumed about such a clip.
-[[nodiscard]] bool hides_tracks(const Asset& asset, std::size_t clip);
-
 /// How far a scale is from uniform, as a share of its greatest part.
 [[nodiscard]] float unevenness(const Vec3f& scale);
 
@@ -46,6 +42,6 @@ struct ScalesUsed {
 [[nodiscard]] ScalesUsed scales_used(const Asset& asset);
 
 /// Whether a scale of the clip comes near zero, compared with its own greatest value.
-[[nodiscard]] bool collapses(const ClipInfo& clip);
+[[nodiscard]] bool collapses(const doc::Clip& clip);
 
 }  // namespace rigor::detail

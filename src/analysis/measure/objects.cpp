@@ -79,7 +79,7 @@ class ObjectFinder {
 
   void add_other_objects() {
     std::vector<bool> moves(skeleton_.size());
-    for (const ClipInfo& clip : asset_.clip_info) {
+    for (const doc::Clip& clip : asset_.clip_info) {
       for (const Track& track : clip.tracks) {
         if (!moves[track.joint] && varies(track)) moves[track.joint] = true;
       }

@@ -71,7 +71,7 @@ PosePlayer::PosePlayer(const Asset& asset, const Simulation& simulation, const V
 
 std::optional<PosePlayer::Branches> PosePlayer::cut_branches(std::size_t clip) {
   const Skeleton& skeleton = whole_.skeleton;
-  if (skeleton.size() < least_nodes_to_cut || hides_tracks(asset_, clip)) return std::nullopt;
+  if (skeleton.size() < least_nodes_to_cut) return std::nullopt;
   const std::span<const std::uint32_t> order = skeleton.depth_first();
   if (ranks_.empty()) {
     ranks_.resize(order.size());

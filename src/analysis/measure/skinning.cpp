@@ -91,7 +91,7 @@ std::vector<float> morph_ranges(const Asset& asset, const Mesh& mesh) {
   const std::vector<float> defaults = default_morph_weights(mesh);
   std::vector<double> swings(defaults.size());
   bool is_animated = false;
-  for (const ClipInfo& clip : asset.clip_info) {
+  for (const doc::Clip& clip : asset.clip_info) {
     for (const doc::Channel& channel : clip.channels) {
       if (!morphs(channel, mesh)) continue;
       is_animated = true;

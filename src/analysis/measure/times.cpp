@@ -62,7 +62,7 @@ class InstantList {
   InstantList(std::vector<Instant>& instants, double offset, double tolerance)
       : instants_(instants), offset_(offset), tolerance_(static_cast<float>(tolerance)) {}
 
-  void add(const ClipInfo& clip) {
+  void add(const doc::Clip& clip) {
     for (const Track& track : clip.tracks) {
       add({track.times, track.values, track.part == Part::rotation ? 4U : 3U, track.interpolation,
            track.part});
@@ -136,7 +136,7 @@ std::vector<float> merge_near(std::vector<Instant>& instants, double margin) {
 
 }  // namespace
 
-std::vector<float> times_to_sample(const ClipInfo& source, const ClipInfo& other,
+std::vector<float> times_to_sample(const doc::Clip& source, const doc::Clip& other,
                                    const ClipPair& pair, bool shares_times, double tolerance) {
   std::vector<Instant> instants{{pair.start}, {pair.end}};
   InstantList(instants, 0, tolerance).add(source);

@@ -8,7 +8,7 @@ namespace rigor::detail {
 /// The source's times for a pair of clips, in order, and at least one: the keys of both, each side
 /// of every jump, at least one time between each two keys and one every 1/128 of the clip, and more
 /// where a track swings far between two keys. `tolerance` says how far is far.
-[[nodiscard]] std::vector<float> times_to_sample(const ClipInfo& source, const ClipInfo& other,
+[[nodiscard]] std::vector<float> times_to_sample(const doc::Clip& source, const doc::Clip& other,
                                                  const ClipPair& pair, bool shares_times,
                                                  double tolerance);
 

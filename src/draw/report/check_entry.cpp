@@ -176,12 +176,12 @@ ReportEntry::ReportEntry(const Asset& asset, const CheckReport& report, std::str
   Subject subject{asset, asset, matches, "As authored", report.tolerance};
   Entry entry{.path = asset.path,
               .is_partial = !report.unchecked.empty(),
-              .warnings = asset.warnings.size(),
+              .warnings = asset.diagnostics.size(),
               .summary = sentence(page_wording(asset).verdict(report))};
   add_findings(entry, subject, report);
   if (entry.findings > 0) entry.text += advice_html(asset, report, remedy);
   entry.text += text_list_html("Not checked", report.unchecked) + notes_html(asset, report) +
-                text_list_html("Warnings", asset.warnings);
+                text_list_html("Warnings", messages(asset.diagnostics));
 
   if (entry.findings == 0 && asset.source && !asset.meshes.empty())
     subject.spots = {clean_spot(subject, report)};

@@ -104,7 +104,7 @@ ReportEntry::ReportEntry(const Asset& source, const Asset& other, const CompareR
               .share = subject.spots[0].share,
               .centimetres = std::max(report.joint.distance, report.vertex.distance) * 100,
               .findings = report.diagnosis ? subject.spots.size() : 0,
-              .warnings = source.warnings.size() + other.warnings.size(),
+              .warnings = source.diagnostics.size() + other.diagnostics.size(),
               .engines = std::string(report.engine ? wording.engine(*report.engine) : ""),
               .summary = fmt::format("It {}. The source is <bdi>{}</bdi>.",
                                      wording.explain(report).headline,
@@ -115,8 +115,8 @@ ReportEntry::ReportEntry(const Asset& source, const Asset& other, const CompareR
   for (std::string& remark : remarks) remark = sentence(remark);
   entry.text += "</ol>\n" + text_list_html("Not compared", report.unchecked) +
                 list_html("Notes", remarks) +
-                text_list_html("Warnings of the source", source.warnings) +
-                text_list_html("Warnings of the other file", other.warnings);
+                text_list_html("Warnings of the source", messages(source.diagnostics)) +
+                text_list_html("Warnings of the other file", messages(other.diagnostics));
   add_picture(entry, subject, page_scene_bytes);
   entry_ = std::make_shared<const Entry>(std::move(entry));
 }

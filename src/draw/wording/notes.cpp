@@ -103,7 +103,7 @@ Explanation Wording::explain_clips(const Note& note) const {
     case NoteKind::late_clip: {
       std::vector<std::string> parts(note.clips.size());
       for (std::size_t i = 0; i < std::min(parts.size(), most); ++i) {
-        const ClipInfo& info = asset_.clip_info[note.clips[i]];
+        const doc::Clip& info = asset_.clip_info[note.clips[i]];
         parts[i] = fmt::format("{} of {:.4g} s will last {:.4g} s", clip(note.clips[i]),
                                info.end - info.start, info.end);
       }

@@ -185,7 +185,7 @@ TEST(FbxClip, EveryStackIsAClipOverItsOwnSpan) {
 TEST(FbxClip, AStackWithoutASpanPlaysItsKeys) {
   OneNodeFbx one({}, 0, 0);
   one.animate("Lcl Translation", "X", {{1, 0}, {4, 8}});
-  const ClipInfo clip = read_fbx(one.file).clip_info[0];
+  const doc::Clip clip = read_fbx(one.file).clip_info[0];
   EXPECT_EQ(std::pair(clip.start, clip.end), std::pair(1.0F, 4.0F));
 }
 

@@ -56,7 +56,7 @@ TEST(FbxLayer, AWeightMayBeAnimatedAndALayerAloneAddsToTheRestValue) {
   one.file.curve(one.file.curve_node(above, above, "Weight"), "Weight", {{0, 0}, {1, 100}});
   const Asset asset = read_fbx(one.file);
   EXPECT_FLOAT_EQ(local_at(asset, 0.25).translation.x, 3);
-  EXPECT_THAT(asset.warnings, IsEmpty());
+  EXPECT_THAT(messages(asset.diagnostics), IsEmpty());
 }
 
 TEST(FbxLayer, AMutedLayerIsLeftOut) {

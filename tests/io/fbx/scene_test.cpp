@@ -138,7 +138,7 @@ TEST(FbxClip, ALateTakeHasTheKeysThatItWouldHaveFromZero) {
   const doc::Clip clip = document_of(late).clips.at(0);
   EXPECT_EQ(clip.time_offset, 14 * 3600);
   EXPECT_EQ(clip.tracks, document_of(early).clips[0].tracks);
-  EXPECT_THAT(read_fbx(late).warnings, ElementsAre(HasSubstr("rounding")));
+  EXPECT_THAT(messages(read_fbx(late).diagnostics), ElementsAre(HasSubstr("rounding")));
 }
 
 TEST(FbxWarning, LostMotionStandsOutAndBookkeepingDoesNot) {

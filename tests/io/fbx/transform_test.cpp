@@ -144,7 +144,7 @@ TEST(FbxTransform, WhatWouldMoveANodeAndIsNotEvaluatedIsListed) {
   for (int i = 0; i < 8; ++i) one.file.object("Constraint", "ik" + std::to_string(i));
   const Asset asset = read_fbx(one.file);
   EXPECT_EQ(asset.skeleton.joints()[1].parent, no_parent);
-  EXPECT_THAT(asset.warnings,
+  EXPECT_THAT(messages(asset.diagnostics),
               testing::UnorderedElementsAre(HasSubstr("RotationOrder"), HasSubstr("limits"),
                                             HasSubstr("Model \"node\": aiming"),
                                             HasSubstr("animation of GeometricScaling"),

@@ -29,10 +29,10 @@ TEST_P(FbxVersion6, NodesSkinsAndTakesAreRead) {
   EXPECT_EQ(asset.skeleton.joints()[1].parent, 0);
   EXPECT_EQ(asset.skeleton.joints()[1].rule, ScaleRule::compensate);
   EXPECT_EQ(asset.space.metres_per_unit, 1);
-  EXPECT_EQ(asset.clip_info.at(0).name, "walk");
+  EXPECT_EQ(asset.clip_info[0].name, "walk");
   EXPECT_EQ(asset.clip_info[0].end, 2);
   EXPECT_THAT(vertices_of(asset, 0, 2.F)[2], IsNear(Vec3d{0, 0, 0}, 1e-6));
-  EXPECT_THAT(asset.warnings, IsEmpty());
+  EXPECT_THAT(messages(asset.diagnostics), IsEmpty());
 }
 
 TEST_P(FbxVersion6, ShapesTexturesAndUserPropertiesAreRead) {

@@ -46,8 +46,8 @@ template <class Nodes>
 [[nodiscard]] std::vector<std::optional<std::uint32_t>> match_names(std::span<const Named> from,
                                                                     std::span<const Named> to);
 
-/// Whether the whole of `name` fits `pattern`, in which `*` stands for any text and `?` for any one
-/// character.
+/// Whether `name`, with or without its namespace, fits `pattern`, in which `*` stands for any text
+/// and `?` for any one character.
 [[nodiscard]] bool fits_pattern(std::string_view name, std::string_view pattern);
 
 }  // namespace rigor::detail

@@ -36,7 +36,7 @@ void append_in_steps(Integers& out, const Vec3f& v, int exponent) {
 /// For each node, the morph targets that some clip drives.
 std::map<std::uint32_t, std::set<std::uint32_t>> driven_targets(const Asset& asset) {
   std::map<std::uint32_t, std::set<std::uint32_t>> driven;
-  for (const ClipInfo& clip : asset.clip_info) {
+  for (const doc::Clip& clip : asset.clip_info) {
     for (const doc::Channel& channel : clip.channels) {
       if (channel.kind == doc::ChannelKind::morph_weight && channel.node)
         driven[*channel.node].insert(channel.index);

@@ -10,7 +10,7 @@ else()
   set(PROJECT_VERSION ${rigor_version})
 endif()
 
-set(rigor_layers math base tracks runtime document io edit analysis draw cli)
+set(rigor_layers math base tracks runtime document io edit analysis report draw cli)
 set(RIGOR_LAST_LAYER cli CACHE STRING "Build the layers up to this one: ${rigor_layers}")
 set_property(CACHE RIGOR_LAST_LAYER PROPERTY STRINGS ${rigor_layers})
 option(RIGOR_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})

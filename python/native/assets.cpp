@@ -1,7 +1,6 @@
 /// Files: loading and baking. Reports cross as dictionaries of plain values.
 
-#include "bindings.hpp"
-#include "rigor/analysis.hpp"
+#include "results.hpp"
 #include "rigor/io.hpp"
 #include "rigor/io/detail/files.hpp"
 
@@ -18,34 +17,29 @@ py::list describe_clips(const Asset& asset) {
   return clips;
 }
 
-py::dict describe(const Baked& baked) {
-  py::list splits;
-  for (const Split& split : baked.splits) {
-    splits.append(py::make_tuple(split.node, split.frame, text(split.frame_name)));
-  }
-  return py::dict("glb"_a = py::bytes(baked.glb), "splits"_a = splits,
-                  "tracks_written"_a = baked.tracks_written, "keys_written"_a = baked.keys_written,
-                  "size"_a = baked.size, "vertices"_a = baked.vertices,
-                  "joint_distance"_a = baked.joint_distance,
-                  "vertex_distance"_a = baked.vertex_distance, "axis_error"_a = baked.axis_error,
-                  "within_tolerance"_a = baked.within_tolerance, "lost_shear"_a = baked.lost_shear,
-                  "warnings"_a = texts(baked.warnings), "partly_measured"_a = baked.partly_measured,
-                  "nodes_refitted"_a = baked.nodes_refitted, "joints_added"_a = baked.joints_added,
-                  "cross_fade_distance"_a = baked.cross_fade_distance,
-                  "lost_weights"_a = baked.lost_weights, "nodes_added"_a = baked.nodes_added);
+py::dict describe_bake(const std::filesystem::path& source, const Baked& baked) {
+  const auto split = [](const Split& one) {
+    return py::make_tuple(one.node, one.frame, text(one.frame_name));
+  };
+  return py::dict(
+      "glb"_a = py::bytes(baked.glb), "splits"_a = list_of(baked.refit.splits, split),
+      "tracks_written"_a = baked.refit.tracks_written, "keys_written"_a = baked.refit.keys_written,
+      "nodes_refitted"_a = baked.refit.refitted.size(),
+      "joints_added"_a = baked.connected.joined.size(), "nodes_added"_a = baked.nodes_added,
+      **describe_converted(baked, report_of(source, "The bake", baked)));
 }
 
-py::list bake_all(const std::vector<Asset>& assets, bool for_classic, double tolerance,
-                  const std::string& engines) {
-  BakeOptions options{for_classic ? BakeTarget::classic : BakeTarget::any, tolerance};
-  if (!engines.empty()) options.engines = unwrap(parse_engines(engines));
+py::list bake_all(const std::vector<Asset>& assets, double tolerance, const std::string& engines,
+                  const std::string& accept) {
+  const BakeOptions options{tolerance, parsed(parse_engines, engines), parsed(parse_kinds, accept)};
   std::vector<Result<Baked>> results;
   {
     const py::gil_scoped_release released;
     results = bake(assets, options);
   }
   py::list list;
-  for (Result<Baked>& result : results) list.append(describe(unwrap(std::move(result))));
+  for (std::size_t i = 0; i < assets.size(); ++i)
+    list.append(describe_bake(assets[i].path, unwrap(std::move(results[i]))));
   return list;
 }
 
@@ -77,6 +71,9 @@ void bind_assets(py::module_& module) {
       },
       WithoutGil());
 
+  py::class_<Converted>(module, "Converted").def("files", [](const Converted& made) {
+    return made.document.files;
+  });
   module.def("bake", &bake_all);
   module.def("write_file", &save, WithoutGil());
 }

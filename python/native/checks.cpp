@@ -1,21 +1,12 @@
 /// Checking and comparing. Reports cross as dictionaries of plain values.
 
-#include "bindings.hpp"
-#include "rigor/analysis.hpp"
-#include "rigor/draw/detail/wording.hpp"
+#include "results.hpp"
+#include "rigor/report/detail/wording.hpp"
 
 namespace rigor::python {
 namespace {
 
 using namespace py::literals;
-
-py::list engine_names(std::span<const Engine> engines) {
-  return list_of(engines, [](Engine engine) { return to_string(engine); });
-}
-
-py::str joined(const std::vector<std::string>& lines) {
-  return py::str("\n").attr("join")(texts(lines));
-}
 
 py::dict with_words(const detail::Explanation& words, py::dict fields) {
   fields["message"] = text(words.headline);
@@ -32,7 +23,7 @@ py::dict describe_finding(const Finding& finding) {
       "share"_a = finding.share, "engine"_a = to_string(finding.engine),
       "both_engines"_a = finding.both_engines, "at_rest"_a = finding.at_rest,
       "clips"_a = finding.clips, "kind"_a = kind_of(finding),
-      "engines"_a = engine_names(finding.engines), "size"_a = finding.size,
+      "engines"_a = names_of(finding.engines), "size"_a = finding.size,
       "axis_error"_a = finding.axis_error, "nodes"_a = finding.nodes,
       "amount"_a = finding.trouble ? finding.trouble->amount : 0, "accepted"_a = finding.accepted);
 }
@@ -42,7 +33,7 @@ py::dict describe_note(const Note& note) {
                   "clip"_a = note.moment.clip, "time"_a = note.moment.time,
                   "amount"_a = note.amount, "nodes"_a = note.nodes, "vertices"_a = note.vertices,
                   "distance"_a = note.distance, "share"_a = note.share, "clips"_a = note.clips,
-                  "engines"_a = engine_names(note.engines));
+                  "engines"_a = names_of(note.engines));
 }
 
 py::dict describe_check(const CheckReport& report, const Asset& asset) {
@@ -53,29 +44,27 @@ py::dict describe_check(const CheckReport& report, const Asset& asset) {
   const auto note = [&](const Note& one) {
     return with_words(wording.explain(one), describe_note(one));
   };
-  const auto engine = [](const EngineResult& one) {
-    return py::make_tuple(to_string(one.engine), one.passed, one.joint_distance,
-                          one.vertex_distance, one.axis_error);
-  };
   return py::dict(
       "size"_a = report.size, "tolerance"_a = report.tolerance, "vertices"_a = report.vertices,
       "findings"_a = list_of(report.findings, finding), "notes"_a = list_of(report.notes, note),
       "narrowest_type"_a = detail::type_name(report.narrowest_type),
       "narrower_error"_a = report.narrower_error, "bake_residual"_a = report.bake_residual,
-      "engines"_a = list_of(report.engines, engine), "unchecked"_a = texts(report.unchecked),
-      "_text"_a = joined(detail::report_lines(asset, report, "")));
+      "engines"_a = list_of(report.engines, describe_engine), "lost"_a = names_of(report.lost),
+      "passed"_a = report.passed(), "unchecked"_a = texts(report.unchecked),
+      "_text"_a = text_of(report_of(asset, report)));
 }
 
-py::object describe_worst(const WorstCase& worst) {
+/// An axis has its share of the longest, so `reach` is what to divide by.
+py::object describe_worst(const WorstCase& worst, float reach = 1) {
   if (worst.share == 0) return py::none();
   return py::make_tuple(worst.node, worst.moment.clip, worst.moment.time, worst.distance,
-                        worst.share);
+                        worst.share / reach);
 }
 
 py::dict describe_comparison(const CompareReport& report, const Asset& source, const Asset& other) {
   const auto clip = [](const ClipComparison& one) {
     return py::make_tuple(one.source, one.other, one.offset, one.passed, describe_worst(one.joint),
-                          describe_worst(one.vertex), describe_worst(one.axes));
+                          describe_worst(one.vertex), describe_worst(one.axes, attachment_reach));
   };
   py::object cause = py::none();
   if (const std::optional<Diagnosis>& found = report.diagnosis) {
@@ -85,32 +74,31 @@ py::dict describe_comparison(const CompareReport& report, const Asset& source, c
   return py::dict(
       "passed"_a = report.passed, "size"_a = report.size, "tolerance"_a = report.tolerance,
       "vertices"_a = report.vertices, "joint_distance"_a = report.joint_distance,
-      "vertex_distance"_a = report.vertex_distance, "axis_error"_a = report.axes.share,
+      "vertex_distance"_a = report.vertex_distance, "axis_error"_a = report.axis_error,
       "joint"_a = describe_worst(report.joint), "vertex"_a = describe_worst(report.vertex),
-      "axes"_a = describe_worst(report.axes), "cause"_a = cause,
+      "axes"_a = describe_worst(report.axes, attachment_reach), "cause"_a = cause,
       "clips"_a = list_of(report.clips, clip), "rest_differs"_a = report.rest_differs,
       "unit_factor"_a = report.unit_factor, "axes_differ"_a = report.axes_differ,
       "partners"_a = report.partners, "unmatched_nodes"_a = report.unmatched_nodes,
       "unmatched_clips"_a = report.unmatched_clips, "added_nodes"_a = report.added_nodes,
       "added_clips"_a = report.added_clips, "unchecked"_a = texts(report.unchecked),
-      "_text"_a = joined(detail::report_lines(source, other, report)));
+      "_text"_a = text_of(report_of(source, other, report)),
+      "losses"_a = texts(messages(report.losses)));
 }
 
-std::vector<Engine> engines_from(const std::optional<std::string>& list) {
-  return list ? unwrap(parse_engines(*list)) : std::vector<Engine>{};
-}
-
-CheckReport check_asset(const Asset& asset, double tolerance,
-                        const std::optional<std::string>& engines) {
-  return unwrap(check(asset, {tolerance, engines_from(engines)}));
+CheckReport check_asset(const Asset& asset, double tolerance, const std::string& engines,
+                        const std::string& accept) {
+  return unwrap(
+      check(asset, {tolerance, parsed(parse_engines, engines), {}, parsed(parse_kinds, accept)}));
 }
 
 CompareReport compare_assets(const Asset& source, const Asset& other, double tolerance,
-                             const std::optional<std::string>& engine) {
-  const std::vector<Engine> engines = engines_from(engine);
+                             const std::string& engine, bool joints_only) {
+  const std::vector<Engine> engines = parsed(parse_engines, engine);
   if (engines.size() > 1) throw detail::Refusal("compare plays the file in one engine at a time");
-  return unwrap(compare(source, other,
-                        {tolerance, engines.empty() ? std::nullopt : std::optional(engines[0])}));
+  return unwrap(compare(
+      source, other,
+      {tolerance, engines.empty() ? std::nullopt : std::optional(engines[0]), {}, joints_only}));
 }
 
 }  // namespace

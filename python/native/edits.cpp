@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "bindings.hpp"
-#include "rigor/analysis/export_rig.hpp"
+#include "results.hpp"
 
 namespace rigor::python {
 namespace {
@@ -78,29 +77,22 @@ using SourceFields = std::pair<Document, std::filesystem::path>;
 using ChoiceFields =
     std::tuple<std::string, std::string, std::optional<double>, std::optional<double>>;
 
-py::tuple describe_export(Exported exported) {
+py::dict describe_export(const Exported& exported) {
+  using namespace py::literals;
   const AssemblyReport& assembly = exported.assembly;
-  const auto engine = [](const EngineDeviation& e) {
-    return py::make_tuple(to_string(e.engine), e.passed, e.share, e.joint_distance,
-                          e.vertex_distance, e.clip, e.time, e.node, e.axis_error);
-  };
   const auto origin = [](const ClipOrigin& o) {
     return py::make_tuple(o.path, text(o.take), o.start, o.keys);
   };
-  // The export itself goes last, for its page, without the two parts that Python now holds.
-  const py::bytes glb(std::exchange(exported.glb, {}));
-  Document document = std::exchange(exported.document, {});
-  return py::make_tuple(
-      glb, std::move(document), exported.within_tolerance,
-      list_of(exported.limits, [](ExportLimit limit) { return to_string(limit); }),
-      exported.partly_measured, exported.size, exported.cross_fade_distance,
-      texts(messages(exported.warnings)), list_of(exported.engines, engine),
-      list_of(assembly.clips, origin), list_of(assembly.empty_takes, origin),
-      list_of(assembly.merged, [](const MergedFile& file) { return fields_of(file.cost); }),
-      py::make_tuple(fields_of(assembly.pruned), fields_of(assembly.root_motion),
-                     fields_of(exported.applied), fields_of(exported.weights),
-                     fields_of(exported.refit), fields_of(exported.keys)),
-      exported);
+  return py::dict(
+      "glb"_a = py::bytes(exported.glb), "document"_a = exported.document,
+      "clips"_a = list_of(assembly.clips, origin),
+      "empty_takes"_a = list_of(assembly.empty_takes, origin),
+      "merged"_a =
+          list_of(assembly.merged, [](const MergedFile& file) { return fields_of(file.cost); }),
+      "pruned"_a = fields_of(assembly.pruned), "root_motion"_a = fields_of(assembly.root_motion),
+      "applied"_a = fields_of(exported.applied), "weights"_a = fields_of(exported.weights),
+      "refit"_a = fields_of(exported.refit), "keys"_a = fields_of(exported.keys),
+      **describe_converted(exported, report_of("The export", exported)));
 }
 
 Assembly assemble_sources(const std::vector<SourceFields>& sources,
@@ -117,26 +109,27 @@ Assembly assemble_sources(const std::vector<SourceFields>& sources,
   return unwrap(assemble({sources.at(0).first, sources[0].second}, std::move(clips), options));
 }
 
-py::tuple export_sources(const std::vector<SourceFields>& sources,
-                         const std::vector<ChoiceFields>& choices,
-                         const std::vector<std::string>& keep, bool in_place, bool root_motion,
-                         const std::string& engines, double tolerance, std::optional<double> fps,
-                         std::optional<std::uint32_t> weights) {
-  const ExportOptions options{
-      engines.empty() ? std::vector<Engine>() : unwrap(parse_engines(engines)), tolerance, fps,
-      weights};
+py::dict export_sources(const std::vector<SourceFields>& sources,
+                        const std::vector<ChoiceFields>& choices,
+                        const std::vector<std::string>& keep, bool in_place, bool root_motion,
+                        const std::string& engines, double tolerance, std::optional<double> fps,
+                        std::optional<std::uint32_t> weights, const std::string& accept) {
+  const ExportOptions options{parsed(parse_engines, engines), tolerance, fps, weights,
+                              parsed(parse_kinds, accept)};
   return describe_export(without_gil([&] {
     return export_glb(assemble_sources(sources, choices, keep, in_place, root_motion), options);
   }));
 }
 
-py::tuple export_sources_to_rig(
+py::dict export_sources_to_rig(
     const std::vector<SourceFields>& sources, const std::vector<ChoiceFields>& choices,
     const std::vector<std::string>& keep, bool in_place, double precision,
     std::optional<double> fps, std::uint32_t weights,
     const std::vector<std::tuple<std::string, std::string, double>>& events,
-    const std::vector<std::string>& feet) {
-  RigExportOptions options{precision, fps, weights, {}, feet};
+    const std::vector<std::string>& feet, double tolerance, const std::string& accept) {
+  using namespace py::literals;
+  RigExportOptions options{
+      precision, fps, weights, {}, feet, tolerance, parsed(parse_kinds, accept)};
   for (const auto& [clip, name, time] : events) options.events.push_back({clip, name, time});
   const ExportedRig rig = without_gil([&] {
     return export_rig(assemble_sources(sources, choices, keep, in_place, false), options);
@@ -146,10 +139,11 @@ py::tuple export_sources_to_rig(
     return py::make_tuple(text(c.name), c.duration, c.bytes, c.fps, c.error,
                           c.error_between_samples, c.travel, c.turn, list_of(c.events, event));
   };
-  return py::make_tuple(
-      py::bytes(reinterpret_cast<const char*>(rig.bytes.data()), rig.bytes.size()),
-      rig.within_precision, list_of(rig.limits, [](ExportLimit limit) { return to_string(limit); }),
-      texts(rig.channels), texts(messages(rig.warnings)), list_of(rig.clips, describe_clip));
+  return py::dict(
+      "rig"_a = py::bytes(reinterpret_cast<const char*>(rig.bytes.data()), rig.bytes.size()),
+      "within_precision"_a = rig.within_precision, "channels"_a = texts(rig.channels),
+      "clips"_a = list_of(rig.clips, describe_clip),
+      **describe_converted(rig, report_of("The export", rig)));
 }
 
 }  // namespace
@@ -179,7 +173,6 @@ void bind_edits(py::module_& module) {
   bind_edit(module, "resample_keys", &edit::resample_keys);
   bind_edit(module, "apply_root_transforms", &edit::apply_root_transforms);
   bind_edit(module, "unmirror_meshes", &edit::unmirror_meshes);
-  const py::class_<Exported> exported(module, "Exported");
   module.def("export", &export_sources);
   module.def("export_rig", &export_sources_to_rig);
 }

@@ -38,10 +38,8 @@ std::string draw_comparison(const Asset& source, const Asset& other, const Compa
   return draw_report(std::array{ReportEntry(source, other, report)});
 }
 
-std::string draw_export(const std::filesystem::path& name, const Exported& exported,
-                        double tolerance) {
-  return draw_report(
-      std::array{ReportEntry(name, exported, ExportOptions{.tolerance = tolerance})});
+std::string draw_export(const std::filesystem::path& name, const Converted& made) {
+  return draw_report(std::array{ReportEntry(name, made)});
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ from ._check import CheckReport, Engine, EngineResult, Finding, Note, check
 from ._compare import ClipComparison, CompareReport, Diagnosis, WorstCase, compare
 from ._document import Document
 from ._elements import Animation, Channel, Mesh, MorphTarget, Primitive, Skin, Track
-from ._export import ClipChoice, ClipOrigin, EngineDeviation, Exported, export
+from ._export import ClipChoice, ClipOrigin, Exported, export
 from ._native import Error, simd_target, version as _version
 from ._paths import lerp, sclerp, slerp
 from ._rig import ExportedClip, ExportedRig, PackedClip, export_rig, pack
@@ -30,7 +30,7 @@ __version__ = _version
 __all__ = [
     "RULES", "VQ", "VQM", "VQS", "VQV", "Affine", "Animation", "Asset", "Baked", "Channel",
     "CheckReport", "Clip", "ClipChoice", "ClipComparison", "ClipOrigin", "CompareReport",
-    "Diagnosis", "Document", "DualQuat", "Engine", "EngineDeviation", "EngineResult", "Error",
+    "Diagnosis", "Document", "DualQuat", "Engine", "EngineResult", "Error",
     "Exported", "ExportedClip", "ExportedRig", "Finding", "Fit", "Mesh", "MorphTarget", "Note",
     "PackedClip", "PoseFit", "Primitive", "Rule", "Skeleton", "Skin", "Split", "Track",
     "Transforms", "WorstCase", "apply_baseline", "bake", "check", "compare", "draw", "edit",

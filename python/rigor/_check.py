@@ -16,7 +16,7 @@ Engine = Literal["three", "babylon", "godot", "unity", "unreal", "bevy", "blende
 NoteKind = Literal["shear", "mirror", "determinant_sign", "zero_scale", "unnormalised_rotation",
                    "weight_count", "weight_sum", "joint_count", "broken_skeleton", "several_roots",
                    "late_clip", "empty_clip", "armature_scale", "bind_pose", "duplicate_names",
-                   "duplicate_clip_names", "layered_clips"]
+                   "duplicate_clip_names", "layered_clips", "long_turn", "resampling"]
 TransformType = Literal["VQ", "VQS", "VQV", "affine"]
 
 
@@ -77,7 +77,12 @@ class EngineResult:
     passed: bool
     joint_distance: float
     vertex_distance: float
-    axis_error: float
+    axis_error: float  #: The furthest tip of an axis, as a share of its node's longest.
+    share: float  #: Of its object's size, in the worst case, which the next three locate.
+    clip: int | None  #: None for the rest pose.
+    time: float
+    node: int
+    import_fps: float | None  #: The rate to set in an engine that resamples.
 
 
 @dataclass(frozen=True)
@@ -95,14 +100,11 @@ class CheckReport:
     bake_residual: float  #: How far shear would leave a vertex after a bake for any engine.
     _checked: _native.Asset = field(repr=False, compare=False)  # `asset` may be edited later.
     _native: _native.CheckReport = field(repr=False, compare=False)
-    engines: list[EngineResult]  #: One for each that was asked for.
+    engines: list[EngineResult]  #: One for each that was judged.
+    lost: list[str]  #: The kinds of the file's losses that were not accepted.
+    passed: bool  #: Nothing is lost, and there is no finding that a baseline has not accepted.
     unchecked: list[str]  #: What could not be played. If there is any, a pass is only partial.
     _text: str = field(repr=False, compare=False)
-
-    @property
-    def passed(self) -> bool:
-        """Whether there is no finding, or none that a baseline has not accepted."""
-        return all(finding.accepted for finding in self.findings)
 
     def __str__(self) -> str:
         return self._text
@@ -121,6 +123,10 @@ def framed(title: str, page: str) -> str:
             f'style="border: 0" srcdoc="{html.escape(page)}"></iframe>')
 
 
+def with_commas(names: str | Iterable[str]) -> str:
+    return names if isinstance(names, str) else ",".join(names)
+
+
 def report_from(asset: Asset, checked: _native.Asset, native: _native.CheckReport) -> CheckReport:
     fields = native.describe(checked)
     fields["findings"] = [Finding(**finding) for finding in fields["findings"]]
@@ -130,14 +136,14 @@ def report_from(asset: Asset, checked: _native.Asset, native: _native.CheckRepor
 
 
 def check(asset: Asset | Document | FilePath, *, tolerance: float = 0.001,
-          engines: str | Iterable[Engine] = ()) -> CheckReport:
+          engines: str | Iterable[Engine] = (), accept: str | Iterable[str] = ()) -> CheckReport:
     """Plays every clip as authored and as each engine would, and reports what differs.
 
-    Whatever goes wrong in one of `engines` is a finding. With none, only the differences between
-    scale rules are, and the limits of engines are notes. `tolerance` is a share of the size of
-    each object. To check a file under other rules than its own, pass `rigor.load(path, rule=...)`.
+    No `engines` stands for all of them. `tolerance` is a share of the size of each object, and
+    `accept` names the kinds of losses that may pass. To check a file under other rules than its
+    own, pass `rigor.load(path, rule=...)`.
     """
     asset = loaded(asset)
-    names = engines if isinstance(engines, str) else ",".join(engines) or None
     checked = asset._native
-    return report_from(asset, checked, _native.check(checked, tolerance, names))
+    return report_from(asset, checked,
+                       _native.check(checked, tolerance, with_commas(engines), with_commas(accept)))

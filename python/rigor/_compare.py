@@ -12,7 +12,7 @@ from ._document import Document
 
 CauseKind = Literal["scale_rule", "lost_shear", "engine_product", "engine_weights", "lost_motion",
                     "clip_length", "sparse_keys", "translation", "rotation", "scale", "weights",
-                    "morph", "geometry"]
+                    "morph", "geometry", "quantised_keys"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class WorstCase:
     node: int  #: For a vertex, the node that has most of its weight.
     clip: int | None  #: None for the rest pose.
     time: float
-    distance: float  #: In metres. 0 for axes.
+    distance: float  #: In metres. For axes, that of a point which hangs on the node.
     share: float  #: Of the size of its object, or for axes of the longest one.
 
 
@@ -56,7 +56,8 @@ class CompareReport:
 
     source: Asset
     other: Asset
-    passed: bool  #: Nothing is over the tolerance, and no clip with motion is missing.
+    passed: bool  #: Nothing is over the tolerance, and there are no `losses`.
+    losses: list[str]  #: Missing clips, meshes and morph targets, and another size or way up.
     size: float  #: Of the source's main object, in metres.
     tolerance: float
     vertices: int  #: How many of the source's were measured.
@@ -69,8 +70,8 @@ class CompareReport:
     cause: Diagnosis | None  #: None if nothing is over the tolerance.
     clips: list[ClipComparison]
     rest_differs: bool  #: It fails only where a clip shows it.
-    unit_factor: float  #: The other file is this many times as large, which was allowed for.
-    axes_differ: bool  #: It is turned as a whole, which was allowed for.
+    unit_factor: float  #: The other file is this many times as large.
+    axes_differ: bool  #: It is turned as a whole.
     partners: list[int | None]  #: The other's node for each of the source's.
     unmatched_nodes: list[int]  #: The source's, which the other file lacks.
     unmatched_clips: list[int]
@@ -98,16 +99,17 @@ def _worst(fields: tuple[Any, ...] | None) -> WorstCase | None:
 
 
 def compare(source: Asset | Document | FilePath, other: Asset | Document | FilePath, *,
-            engine: Engine | None = None, tolerance: float = 0.001) -> CompareReport:
+            engine: Engine | None = None, tolerance: float = 0.001,
+            joints_only: bool = False) -> CompareReport:
     """Plays `other` beside `source`, in any two formats, and reports where it first goes wrong.
 
-    Nodes match by name, prefixes aside, and clips by name or order. Units, axes, clip starts,
-    added nodes, bones turned by a constant and reordered vertices are allowed for. With `engine`,
-    `other` is played as that engine would play it.
+    Nodes match by name, prefixes aside, and clips by name or order. Stated units and axes, clip
+    starts, added nodes, bones turned by a constant and reordered vertices are allowed for. With
+    `engine`, `other` is played as that engine would. `joints_only` is for a file of clips.
     """
     source, other = loaded(source), loaded(other)
     compared = source._native, other._native
-    native = _native.compare(*compared, tolerance, engine)
+    native = _native.compare(*compared, tolerance, engine or "", joints_only)
     fields = native.describe(*compared)
     for name in ("joint", "vertex", "axes"):
         fields[name] = _worst(fields[name])

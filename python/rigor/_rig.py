@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Iterable
 
 from numpy.typing import ArrayLike
 
 from . import _native, edit
 from ._asset import Asset, loaded, play_locals, play_worlds
-from ._document import Document, FilePath, write_output
+from ._check import with_commas
+from ._converted import Converted, converted_fields
+from ._document import Document, FilePath
 from ._export import ClipChoice, pack_sources
 from ._skeleton import Skeleton
 from ._types import VQV, Affine
@@ -65,35 +66,33 @@ class ExportedClip:
 
 
 @dataclass(frozen=True)
-class ExportedRig:
+class ExportedRig(Converted):
     """A .rig file, and what it holds."""
 
     rig: bytes = field(repr=False)
     within_precision: bool
-    limits: list[str]  #: If it is not, why: "weights" or "merge".
     channels: list[str]
-    warnings: list[str]
     clips: list[ExportedClip]
-    sources: list[Path]
 
     def save(self, path: FilePath) -> None:
         """Writes the file, whole or not at all. It refuses to replace a source."""
-        write_output(path, self.rig, self.sources)
+        self._save(path, self.rig)
 
 
 def export_rig(model: Document | FilePath, *clip_files: Document | FilePath,
                clips: Iterable[str | ClipChoice] = (), in_place: bool = False,
                keep: str | Iterable[str] = (), precision: float = 0.0001, fps: float | None = None,
                weights: int = 0, events: Iterable[tuple[str, str, float]] = (),
-               footsteps: str | Iterable[str] = ()) -> ExportedRig:
+               footsteps: str | Iterable[str] = (), tolerance: float = 0.001,
+               accept: str | Iterable[str] = ()) -> ExportedRig:
     """One .rig file with the model and the clips of all the files, as `rigor export` makes it.
 
     Each of `events` is a clip, a name and a time. `footsteps` names the joints whose landings
     become events. `in_place` drops the travel that would be stored as root motion.
     """
     paths, sources, choices = pack_sources((model, *clip_files), clips)
-    rig, passed, limits, channels, warnings, made = _native.export_rig(
-        sources, choices, edit._listed(keep), in_place, precision, fps, weights, list(events),
-        edit._listed(footsteps))
-    return ExportedRig(rig, passed, limits, channels, warnings,
-                       [ExportedClip(*clip) for clip in made], [path for path in paths if path])
+    fields = _native.export_rig(sources, choices, edit._listed(keep), in_place, precision, fps,
+                                weights, list(events), edit._listed(footsteps), tolerance,
+                                with_commas(accept))
+    fields["clips"] = [ExportedClip(*clip) for clip in fields["clips"]]
+    return ExportedRig(**converted_fields(fields, paths))

@@ -1,26 +1,16 @@
 rigor_require(CLI11 CONFIG)
 rigor_require(fmt CONFIG)
-rigor_require(nlohmann_json 3.11 CONFIG)
-rigor_require(TBB CONFIG)
+find_package(Threads REQUIRED)
 
 add_executable(rigor_cli
-  assets.cpp
   bake.cpp
   batch.cpp
   check.cpp
-  check_output.cpp
-  compare.cpp
   draw.cpp
   export.cpp
-  export_output.cpp
-  export_rig.cpp
-  fix_command.cpp
-  info.cpp
+  inspect.cpp
   main.cpp
-  outcome.cpp
-  output.cpp
-  pose.cpp
-  rewrite_output.cpp)
+  output.cpp)
 rigor_configure(rigor_cli)
 rigor_compile_as_one(rigor_cli)
 set_target_properties(rigor_cli PROPERTIES OUTPUT_NAME rigor)
@@ -29,8 +19,7 @@ target_link_libraries(rigor_cli PRIVATE
   rigor::draw
   CLI11::CLI11
   fmt::fmt
-  nlohmann_json::nlohmann_json
-  TBB::tbb)
+  Threads::Threads)
 rigor_check_includes(rigor_cli cli)
 if(NOT MSVC)
   # The command only parses arguments and prints, and -O3 nearly doubles its time to compile.

@@ -1,22 +1,11 @@
 #include "batch.hpp"
 
-#include <fmt/format.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <algorithm>
-#include <cstdio>
-#include <mutex>
 
-#include "commands.hpp"
 #include "output.hpp"
+#include "rigor/analysis/detail/parallel.hpp"
 #include "rigor/io/detail/files.hpp"
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
+#include "rigor/report/detail/wording.hpp"
 
 namespace rigor::cli {
 namespace fs = std::filesystem;
@@ -42,8 +31,9 @@ std::vector<Input> models_below(const fs::path& top, const fs::path& skipped) {
         continue;
       } else if (entry->is_symlink(unreadable)) {
         // A link may lead round in a circle, or out to a whole drive.
-        print_warnings(path,
-                       {{.cause = "skipped, as it is a link to a folder; name it to include it"}});
+        print({.warnings = detail::warning_lines(
+                   path, {{.cause = "skipped, as it is a link to a folder; name it to include it"}},
+                   false)});
       } else {
         folders.push_back(path);
       }
@@ -78,59 +68,25 @@ std::vector<Input> expand_folders(const std::vector<std::string>& arguments,
     }
     for (Input& input : models_below(path, skipped)) inputs.push_back(std::move(input));
   }
+  for (const Input& input : inputs) protect(std::array{detail::from_utf8(input.file)});
   return inputs;
 }
 
 Result<Asset> load_input(const Input& input, const LoadOptions& options) {
   if (!input.error.empty()) return Error{input.file + ": " + input.error};
-  return load(detail::from_utf8(input.file), options);
+  Result<Asset> asset = load(detail::from_utf8(input.file), options);
+  if (asset) protect(asset->storage->files);
+  return asset;
 }
 
 void for_each_file(std::size_t count, std::string_view verb,
                    const std::function<void(std::size_t)>& work) {
-  const bool shows_progress = count > 1 && isatty(2) != 0;
-  std::mutex turn;
-  std::size_t done = 0;
-  const auto show_progress = [&](std::size_t more) {
-    const std::lock_guard lock(turn);
-    done += more;
-    const std::string line = fmt::format("{} {} of {} files", verb, done, count);
-    const std::string shown = done < count ? line : std::string(line.size(), ' ') + '\r';
-    if (shows_progress) std::fputs(('\r' + shown).c_str(), stderr);
-  };
-  show_progress(0);
-  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
-    // A thread that waits for the parts of its own file must not start on another file meanwhile.
-    tbb::this_task_arena::isolate([&] { work(i); });
-    show_progress(1);
+  ProgressLine progress(verb);
+  std::atomic<std::size_t> done = 0;
+  detail::parallel_for(count, [&](std::size_t i) {
+    work(i);
+    progress(static_cast<double>(++done) / static_cast<double>(count));
   });
-}
-
-void ProgressLine::operator()(double share) {
-  const std::string line = fmt::format("{} {:3.0f}%", verb_, 100 * share);
-  if (line == shown_ || isatty(2) == 0) return;
-  shown_ = line;
-  std::fputs(('\r' + line).c_str(), stderr);
-}
-
-ProgressLine::~ProgressLine() {
-  if (!shown_.empty()) std::fprintf(stderr, "\r%*s\r", static_cast<int>(shown_.size()), "");
-}
-
-void write_report(const std::string& file, std::string_view bytes, bool json) {
-  write_output(detail::from_utf8(file), bytes);
-  if (!json) print_line("Wrote " + file);
-}
-
-void require_new_output(const std::string& output, std::string_view extension,
-                        std::span<const Input> inputs) {
-  require_extension(output, extension);
-  for (const Input& input : inputs) {
-    std::error_code missing;
-    if (fs::equivalent(detail::from_utf8(output), detail::from_utf8(input.file), missing)) {
-      throw Failure(output + ": is the input " + input.file + ", which is never changed");
-    }
-  }
 }
 
 }  // namespace rigor::cli

@@ -20,36 +20,15 @@ struct Input {
 [[nodiscard]] bool is_model(const std::filesystem::path& path);
 
 /// The arguments in order, with each folder replaced by the models in and below it. The search does
-/// not go down into `skipped`.
+/// not go down into `skipped`. All of them are protected from outputs.
 [[nodiscard]] std::vector<Input> expand_folders(const std::vector<std::string>& arguments,
                                                 const std::filesystem::path& skipped = {});
 
+/// Loads the file, and protects it and those that it refers to.
 [[nodiscard]] Result<Asset> load_input(const Input& input, const LoadOptions& options);
 
 /// Calls `work(i)` for each `i` below `count`, in parallel. A terminal shows how many are done.
 void for_each_file(std::size_t count, std::string_view verb,
                    const std::function<void(std::size_t)>& work);
-
-/// A `Progress` that shows on a terminal how far one long job is, and clears its line at the end.
-class ProgressLine {
- public:
-  explicit ProgressLine(std::string_view verb) : verb_(verb) {}
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine();
-
-  void operator()(double share);
-
- private:
-  std::string_view verb_;
-  std::string shown_;
-};
-
-/// Writes a page or a baseline, and says so unless the standard output is for JSON.
-void write_report(const std::string& file, std::string_view bytes, bool json);
-
-/// Throws a `Failure` unless `output` ends in `extension` and is none of `inputs`, by any link.
-void require_new_output(const std::string& output, std::string_view extension,
-                        std::span<const Input> inputs);
 
 }  // namespace rigor::cli

@@ -1,10 +1,5 @@
-#include <fmt/format.h>
-
 #include "batch.hpp"
-#include "check_output.hpp"
-#include "fix_command.hpp"
-#include "outcome.hpp"
-#include "rigor/draw/detail/wording.hpp"
+#include "output.hpp"
 #include "rigor/draw/pages.hpp"
 #include "rigor/io/detail/refusal.hpp"
 
@@ -37,49 +32,50 @@ class CheckRun {
   explicit CheckRun(const CheckArguments& arguments)
       : arguments_(arguments),
         inputs_(expand_folders(arguments.files)),
-        outcomes_(inputs_.size()),
+        reports_(inputs_.size()),
         entries_(inputs_.size(), {{}, Error{}}),
         rigs_(inputs_.size()),
         failed_(inputs_.size()),
         recorded_(inputs_.size()) {
-    if (arguments.html) require_new_output(*arguments.html, ".html", inputs_);
-    if (arguments.write_baseline) require_new_output(*arguments.write_baseline, ".json", inputs_);
+    if (arguments.html) require_free(detail::from_utf8(*arguments.html), ".html");
+    if (arguments.write_baseline)
+      require_free(detail::from_utf8(*arguments.write_baseline), ".json");
     if (arguments.baseline) baseline_ = read_baseline(*arguments.baseline);
   }
 
-  Status run() {
-    for_each_file(inputs_.size(), "checked", [&](std::size_t i) { check_file(i); });
-    if (inputs_.size() > 1) {
-      for_each_file(inputs_.size(), "matched", [&](std::size_t i) { widen_fix(i); });
-    }
-    const Status status = print_outcomes(outcomes_, arguments_.json);
-    if (arguments_.html) write_report(*arguments_.html, draw_report(entries_), arguments_.json);
-    if (arguments_.write_baseline) write_baseline(status);
-    return status;
+  Verdict run() {
+    for_each_file(inputs_.size(), "checking", [&](std::size_t i) { check_file(i); });
+    for_each_file(inputs_.size(), "matching", [&](std::size_t i) { widen_fix(i); });
+    const Verdict verdict = print(combine(reports_), arguments_.json);
+    if (arguments_.html) write_and_say(*arguments_.html, draw_report(entries_), arguments_.json);
+    if (arguments_.write_baseline) write_baseline(verdict);
+    return verdict;
   }
 
  private:
   /// What is kept of a file with findings, since its fix may turn out to involve other files.
   struct Failed {
     CheckReport report;
-    std::string fix;
+    ReportOptions options;
   };
 
   void refuse(std::size_t i, const Error& error) {
-    if (arguments_.html) entries_[i] = {detail::from_utf8(inputs_[i].file), error};
-    outcomes_[i] = refused(inputs_[i].file, error.message);
+    const std::filesystem::path path = detail::from_utf8(inputs_[i].file);
+    if (arguments_.html) entries_[i] = {path, error};
+    reports_[i] = report_of(path, error);
+  }
+
+  [[nodiscard]] std::string fix_for(std::size_t i, const CheckReport& report,
+                                    std::span<const detail::RigOutline> others) const {
+    return detail::fix_command(rigs_[i], report, others,
+                               {arguments_.files, arguments_.load, arguments_.check});
   }
 
   void check_file(std::size_t i) {
     const std::string& file = inputs_[i].file;
     const Result<Asset> asset = load_input(inputs_[i], arguments_.load);
     if (!asset) return refuse(i, asset.error());
-    CheckOptions options = arguments_.check;
-    Result<CheckReport> report = [&] {
-      ProgressLine progress("checking");
-      if (inputs_.size() == 1) options.progress = std::ref(progress);
-      return check(*asset, options);
-    }();
+    Result<CheckReport> report = check(*asset, arguments_.check);
     if (!report) return refuse(i, report.error());
 
     if (arguments_.write_baseline) {
@@ -87,71 +83,60 @@ class CheckRun {
       record_findings(recorded_[i], name, *asset, *report);
       accept_findings(recorded_[i], name, *asset, *report);
     }
-    std::size_t mended = 0;
-    if (baseline_) {
-      mended = accept_findings(*baseline_, name_in_baseline(file, *arguments_.baseline), *asset,
-                               *report);
-    }
-    rigs_[i] = outline_of(file, *asset);
-    const std::string fix = fix_command(rigs_[i], *report, std::span(&rigs_[i], 1), arguments_);
-    describe(i, *asset, *report, fix);
-    if (mended > 0) {
-      outcomes_[i].lines.insert(outcomes_[i].lines.begin() + 1,
-                                fmt::format("  note: the baseline has {} that it no longer needs",
-                                            detail::counted(mended, "finding")));
-    }
-    if (!fix.empty() && inputs_.size() > 1) failed_[i] = {*std::move(report), fix};
+    ReportOptions options = arguments_.report;
+    if (baseline_)
+      options.mended = accept_findings(*baseline_, name_in_baseline(file, *arguments_.baseline),
+                                       *asset, *report);
+    rigs_[i] = detail::outline_of(file, *asset);
+    options.fix = fix_for(i, *report, std::span(&rigs_[i], 1));
+    describe(i, *asset, *report, options);
+    if (!options.fix.empty() && inputs_.size() > 1) failed_[i] = {*std::move(report), options};
   }
 
   void describe(std::size_t i, const Asset& asset, const CheckReport& report,
-                const std::string& fix) {
-    if (arguments_.html) entries_[i] = {asset, report, fix, inputs_.size()};
-    outcomes_[i] = {.file = inputs_[i].file,
-                    .status = report.passed() ? fine : over_tolerance,
-                    .warnings = asset.diagnostics,
-                    .lines = detail::report_lines(asset, report, fix),
-                    .json = report_json(asset, report, fix)};
+                const ReportOptions& options) {
+    if (arguments_.html) entries_[i] = {asset, report, options.fix, inputs_.size()};
+    reports_[i] = report_of(asset, report, options);
   }
 
   /// Assets are not kept, so that memory follows the largest file. The few whose fix takes in other
   /// files are read again.
   void widen_fix(std::size_t i) {
     if (!failed_[i]) return;
-    const std::string fix = fix_command(rigs_[i], failed_[i]->report, rigs_, arguments_);
-    if (fix == failed_[i]->fix) return;
+    auto& [report, options] = *failed_[i];
+    const std::string fix = fix_for(i, report, rigs_);
+    if (fix == std::exchange(options.fix, fix)) return;
     const Result<Asset> asset = load_input(inputs_[i], arguments_.load);
     if (!asset) return refuse(i, asset.error());
     // A file that was replaced in between no longer fits its report.
-    const RigOutline again = outline_of(inputs_[i].file, *asset);
-    if (again.bones != rigs_[i].bones || asset->clips.size() != failed_[i]->report.curves.size()) {
+    if (asset->skeleton.size() != rigs_[i].skeleton.size() ||
+        asset->clips.size() != report.curves.size())
       return refuse(i, Error{inputs_[i].file + ": changed while it was checked"});
-    }
-    describe(i, *asset, failed_[i]->report, fix);
+    describe(i, *asset, report, options);
   }
 
-  void write_baseline(Status status) {
-    if (status == bad_input) {
+  void write_baseline(Verdict verdict) {
+    if (verdict == Verdict::refused)
       return print_error(*arguments_.write_baseline +
                          ": not written, as a file could not be checked");
-    }
     Baseline all;
     for (Baseline& one : recorded_) all.files.merge(one.files);
-    write_report(*arguments_.write_baseline, to_json(all), arguments_.json);
+    write_and_say(*arguments_.write_baseline, to_json(all), arguments_.json);
   }
 
   const CheckArguments& arguments_;
   std::vector<Input> inputs_;
   std::optional<Baseline> baseline_;
   // One of each for each input.
-  std::vector<Outcome> outcomes_;
+  std::vector<Report> reports_;
   std::vector<ReportEntry> entries_;
-  std::vector<RigOutline> rigs_;
+  std::vector<detail::RigOutline> rigs_;
   std::vector<std::optional<Failed>> failed_;
   std::vector<Baseline> recorded_;
 };
 
 }  // namespace
 
-Status run_check(const CheckArguments& arguments) { return CheckRun(arguments).run(); }
+Verdict run_check(const CheckArguments& arguments) { return CheckRun(arguments).run(); }
 
 }  // namespace rigor::cli

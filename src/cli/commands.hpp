@@ -1,14 +1,13 @@
-/// The subcommands. Each takes its parsed arguments and returns the exit status, or throws a
+/// The subcommands. Each takes its parsed arguments and returns its verdict, or throws a
 /// `Failure`.
 #pragma once
 
 #include <stdexcept>
 
-#include "rigor/analysis.hpp"
+#include "rigor/report.hpp"
+#include "rigor/report/detail/fix_command.hpp"
 
 namespace rigor::cli {
-
-enum Status : std::uint8_t { fine = 0, over_tolerance = 1, bad_input = 2 };
 
 /// Bad input or usage. `main` prints the message.
 struct Failure : std::runtime_error {
@@ -22,51 +21,50 @@ T or_fail(Result<T> result, const std::string& place = {}) {
   return *std::move(result);
 }
 
-struct InfoArguments {
-  std::string file;
+/// What every subcommand that reads a model takes.
+struct CommonArguments {
   LoadOptions load;
+  ReportOptions report;
   bool json = false;
 };
 
-struct PoseArguments {
+struct InfoArguments : CommonArguments {
   std::string file;
-  LoadOptions load;
+};
+
+struct PoseArguments : InfoArguments {
   std::optional<std::string> clip;
   std::vector<float> times;
-  bool json = false;
 };
 
-struct CheckArguments {
+struct CheckArguments : CommonArguments {
   std::vector<std::string> files;
-  LoadOptions load;
   CheckOptions check;
   std::optional<std::string> html;
   std::optional<std::string> baseline;
   std::optional<std::string> write_baseline;
-  bool json = false;
 };
 
-struct CompareArguments {
+struct CompareArguments : CommonArguments {
   std::string source;
   std::string other;
-  LoadOptions load;
   CompareOptions compare;
   std::optional<std::string> html;
-  bool json = false;
 };
 
-struct BakeArguments {
+struct BakeArguments : CommonArguments {
   std::vector<std::string> files;
   std::string output;
-  LoadOptions load;
   BakeOptions bake;
-  bool json = false;
 };
 
-Status run_info(const InfoArguments& arguments);
-Status run_pose(const PoseArguments& arguments);
-Status run_check(const CheckArguments& arguments);
-Status run_compare(const CompareArguments& arguments);
-Status run_bake(const BakeArguments& arguments);
+Verdict run_info(const InfoArguments& arguments);
+Verdict run_pose(const PoseArguments& arguments);
+Verdict run_check(const CheckArguments& arguments);
+Verdict run_compare(const CompareArguments& arguments);
+Verdict run_bake(const BakeArguments& arguments);
+
+/// The clip that `--clip` names, by index or by name. The `Failure` for any other lists the clips.
+[[nodiscard]] std::size_t find_clip(const Asset& asset, const std::string& name_or_index);
 
 }  // namespace rigor::cli

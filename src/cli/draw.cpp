@@ -5,10 +5,11 @@
 
 #include <algorithm>
 
-#include "assets.hpp"
+#include "batch.hpp"
 #include "output.hpp"
 #include "rigor/draw.hpp"
 #include "rigor/io/detail/files.hpp"
+#include "rigor/report/detail/wording.hpp"
 
 namespace rigor::cli {
 namespace {
@@ -29,7 +30,9 @@ std::vector<std::string> transform_texts(const DrawArguments& arguments) {
 }
 
 Result<std::string> draw_file(const DrawArguments& arguments) {
-  const Asset asset = load_or_fail(arguments.file, arguments.load);
+  const Asset asset = or_fail(load_input({arguments.file}, arguments.load));
+  print(
+      {.warnings = detail::warning_lines(asset.path, asset.diagnostics, arguments.report.verbose)});
   DrawPoseOptions options{.first = parse_scale_rule(arguments.rules.at(0)),
                           .second = parse_scale_rule(arguments.rules.at(1))};
   if (arguments.clip || arguments.time) {
@@ -66,8 +69,9 @@ Result<std::string> draw_subject(const DrawArguments& arguments,
 
 }  // namespace
 
-Status run_draw(const DrawArguments& arguments) {
-  require_extension(arguments.output, arguments.subject == Subject::guide ? ".html" : ".svg");
+Verdict run_draw(const DrawArguments& arguments) {
+  require_free(detail::from_utf8(arguments.output),
+               arguments.subject == Subject::guide ? ".html" : ".svg");
   std::vector<DrawnTransform> given;
   for (const std::string& text : transform_texts(arguments)) {
     const Result<DrawnTransform> transform = parse_transform(text);
@@ -77,13 +81,12 @@ Status run_draw(const DrawArguments& arguments) {
       const std::size_t quote = std::min(message.find('\n'), message.size());
       print_error(message.substr(0, quote));
       if (quote < message.size()) std::fputs((message.substr(quote + 1) + '\n').c_str(), stderr);
-      return bad_input;
+      return Verdict::refused;
     }
     given.push_back(*transform);
   }
-  write_output(detail::from_utf8(arguments.output), or_fail(draw_subject(arguments, given)));
-  print_line("Wrote " + arguments.output);
-  return fine;
+  write_and_say(arguments.output, or_fail(draw_subject(arguments, given)));
+  return Verdict::passed;
 }
 
 }  // namespace rigor::cli

@@ -7,7 +7,7 @@ namespace rigor::cli {
 
 enum class Subject : std::uint8_t { transform, product, table, inverse, interpolate, pose, guide };
 
-struct DrawArguments {
+struct DrawArguments : CommonArguments {
   Subject subject = Subject::transform;
   std::string output;
   std::vector<std::string> transforms;
@@ -16,13 +16,12 @@ struct DrawArguments {
   bool back = false;
 
   std::string file;
-  LoadOptions load;
   std::optional<std::string> clip;
   std::optional<float> time;
   std::vector<std::string> rules{"classic", "softimage"};
   std::string view;
 };
 
-Status run_draw(const DrawArguments& arguments);
+Verdict run_draw(const DrawArguments& arguments);
 
 }  // namespace rigor::cli

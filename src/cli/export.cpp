@@ -1,10 +1,7 @@
 #include "export.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "batch.hpp"
-#include "export_output.hpp"
-#include "export_rig.hpp"
+#include "output.hpp"
 #include "rigor/draw/pages.hpp"
 #include "rigor/io/detail/files.hpp"
 
@@ -47,79 +44,102 @@ AssembleOptions assemble_options(const ExportArguments& arguments) {
   return options;
 }
 
-/// The model, and then the files of clips. A folder gives those of its files that are not the model
-/// or the output.
-std::vector<fs::path> source_paths(const ExportArguments& arguments, const fs::path& output) {
-  const auto are_one_file = [](const fs::path& a, const fs::path& b) {
-    std::error_code missing;
-    return fs::equivalent(a, b, missing);
-  };
-  std::vector<fs::path> paths{detail::from_utf8(arguments.model)};
-  for (const std::string& argument : arguments.clip_files) {
-    for (const Input& input : expand_folders({argument})) {
-      if (!input.error.empty()) throw Failure(input.file + ": " + input.error);
-      const fs::path path = detail::from_utf8(input.file);
-      const bool is_output = input.file != argument && are_one_file(path, output);
-      if (!is_output && !are_one_file(path, paths[0])) paths.push_back(path);
-    }
+ClipEvent parse_clip_event(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  const std::size_t at = text.rfind('@');
+  std::optional<double> time;
+  if (colon == std::string::npos || at == std::string::npos || colon + 1 >= at ||
+      !parse_seconds(text.substr(at + 1), time) || !time)
+    throw Failure("--event: '" + text + "' is not CLIP:NAME@SECONDS, such as jump:land@0.8");
+  return {text.substr(0, colon), text.substr(colon + 1, at - colon - 1), *time};
+}
+
+RigExportOptions rig_options(const ExportArguments& arguments) {
+  const ExportOptions& given = arguments.options;
+  if (!given.engines.empty())
+    throw Failure("--for is for a .glb file; a .rig is played by rigor's own runtime");
+  if (arguments.root_motion) {
+    throw Failure(
+        "--root-motion is for a .glb file; without it, a .rig holds travel and turn as each "
+        "clip's root motion, and needs no joint for them");
   }
-  for (const fs::path& path : paths) {
-    if (are_one_file(path, output))
-      throw Failure(arguments.output + ": that is an input, which is never changed");
+  RigExportOptions options{.fps = given.fps,
+                           .weights = given.weights.value_or(0),
+                           .feet = arguments.feet,
+                           .tolerance = given.tolerance,
+                           .accept = given.accept};
+  options.precision = arguments.precision.value_or(options.precision);
+  for (const std::string& event : arguments.events)
+    options.events.push_back(parse_clip_event(event));
+  return options;
+}
+
+/// The model, and then the files of clips. A folder gives those of its files that are not the
+/// model.
+std::vector<fs::path> source_paths(const ExportArguments& arguments) {
+  std::vector<fs::path> paths{detail::from_utf8(arguments.model)};
+  protect(paths);
+  for (const Input& input : expand_folders(arguments.clip_files)) {
+    if (!input.error.empty()) throw Failure(input.file + ": " + input.error);
+    std::error_code missing;
+    const fs::path path = detail::from_utf8(input.file);
+    if (!fs::equivalent(path, paths[0], missing)) paths.push_back(path);
   }
   return paths;
 }
 
-Assembly assemble_files(const ExportArguments& arguments, const fs::path& output) {
+Assembly assemble_files(const ExportArguments& arguments) {
   const AssembleOptions options = assemble_options(arguments);
-  const std::vector<fs::path> paths = source_paths(arguments, output);
-  if (arguments.html) {
-    std::vector<Input> inputs;
-    inputs.reserve(paths.size());
-    for (const fs::path& path : paths) inputs.push_back({.file = detail::to_utf8(path)});
-    require_new_output(*arguments.html, ".html", inputs);
-  }
+  const std::vector<fs::path> paths = source_paths(arguments);
   std::vector<Result<Document>> documents(paths.size(), Error{});
-  for_each_file(paths.size(), "read",
+  for_each_file(paths.size(), "reading",
                 [&](std::size_t i) { documents[i] = read_document(paths[i], arguments.load); });
-  ExportSource model{or_fail(std::move(documents[0])), paths[0]};
-  std::vector<ExportSource> clips;
-  for (std::size_t i = 1; i < paths.size(); ++i)
-    clips.push_back({or_fail(std::move(documents[i])), paths[i]});
-  return or_fail(assemble(std::move(model), std::move(clips), options));
+  std::vector<ExportSource> sources;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    sources.push_back({or_fail(std::move(documents[i])), paths[i]});
+    protect(sources.back().document.files);
+  }
+  require_free(detail::from_utf8(arguments.output));
+  if (arguments.html) require_free(detail::from_utf8(*arguments.html), ".html");
+
+  const ProgressLine progress("merging");
+  ExportSource model = std::move(sources.front());
+  sources.erase(sources.begin());
+  return or_fail(assemble(std::move(model), std::move(sources), options));
+}
+
+std::string_view bytes_of(const Exported& exported) { return exported.glb; }
+std::string_view bytes_of(const ExportedRig& rig) {
+  return {reinterpret_cast<const char*>(rig.bytes.data()), rig.bytes.size()};
+}
+
+template <class Output, class Options>
+Verdict export_with(const ExportArguments& arguments,
+                    Result<Output> (*function)(Assembly, const Options&), const Options& options) {
+  Assembly assembly = assemble_files(arguments);
+  const Output exported = [&] {
+    const ProgressLine progress("exporting");
+    return or_fail(function(std::move(assembly), options), arguments.model);
+  }();
+  const fs::path output = detail::from_utf8(arguments.output);
+  write_model(output, bytes_of(exported));
+  const Verdict verdict = print(report_of(output, exported, arguments.report), arguments.json);
+  if (arguments.html)
+    write_and_say(*arguments.html, draw_report(std::array{ReportEntry(output, exported)}),
+                  arguments.json);
+  return verdict;
 }
 
 }  // namespace
 
-Status run_export(const ExportArguments& arguments) {
-  const fs::path output = detail::from_utf8(arguments.output);
-  const std::string extension = lowercase_extension(output);
-  if (extension == ".rig") {
-    const RigExportOptions options = rig_options(arguments);
-    return write_rig_file(arguments, options, assemble_files(arguments, output));
-  }
+Verdict run_export(const ExportArguments& arguments) {
+  const std::string extension = lowercase_extension(detail::from_utf8(arguments.output));
+  if (extension == ".rig") return export_with(arguments, export_rig, rig_options(arguments));
   if (arguments.precision || !arguments.events.empty() || !arguments.feet.empty())
     throw Failure("--precision, --event and --footsteps are for a .rig file");
   if (extension != ".glb" && extension != ".vrm")
     throw Failure("--output: '" + arguments.output + "' does not end in .glb or .rig");
-
-  const Exported exported =
-      or_fail(export_glb(assemble_files(arguments, output), arguments.options), arguments.model);
-  write_model(output, exported.glb);
-
-  print_export_warnings(arguments.model, exported.assembly, exported.warnings);
-  if (arguments.json) {
-    print_json(export_json(arguments.output, exported, arguments.options));
-  } else {
-    for (const std::string& line : export_lines(arguments.output, exported, arguments.options))
-      print_line(line);
-  }
-  if (arguments.html) {
-    const ReportEntry entry(output, exported, arguments.options,
-                            export_lines(arguments.output, exported, arguments.options));
-    write_report(*arguments.html, draw_report(std::span(&entry, 1)), arguments.json);
-  }
-  return exported.within_tolerance ? fine : over_tolerance;
+  return export_with(arguments, export_glb, arguments.options);
 }
 
 }  // namespace rigor::cli

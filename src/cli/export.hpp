@@ -4,7 +4,7 @@
 
 namespace rigor::cli {
 
-struct ExportArguments {
+struct ExportArguments : CommonArguments {
   std::string model;
   std::vector<std::string> clip_files;
   std::string output;
@@ -12,17 +12,14 @@ struct ExportArguments {
   std::vector<std::string> keep;
   bool in_place = false;
   bool root_motion = false;
-  LoadOptions load;
   ExportOptions options;
-  bool has_tolerance = false;  ///< `--tolerance` was given, even if with the default.
   // These three are for a .rig file.
   std::optional<double> precision;
   std::vector<std::string> events;  ///< Each is `CLIP:NAME@SECONDS`.
   std::vector<std::string> feet;
   std::optional<std::string> html;
-  bool json = false;
 };
 
-Status run_export(const ExportArguments& arguments);
+Verdict run_export(const ExportArguments& arguments);
 
 }  // namespace rigor::cli

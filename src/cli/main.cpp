@@ -13,12 +13,12 @@ namespace {
 
 /// Adds a subcommand that calls `run` once it is parsed. Returns it and its arguments.
 template <class Arguments>
-std::pair<CLI::App&, Arguments&> add_command(CLI::App& app, Status& status, const std::string& name,
-                                             const std::string& summary,
-                                             Status (*run)(const Arguments&)) {
+std::pair<CLI::App&, Arguments&> add_command(CLI::App& app, Verdict& verdict,
+                                             const std::string& name, const std::string& summary,
+                                             Verdict (*run)(const Arguments&)) {
   const auto arguments = std::make_shared<Arguments>();
   CLI::App& command = *app.add_subcommand(name, summary);
-  command.callback([&status, arguments, run] { status = run(*arguments); });
+  command.callback([&verdict, arguments, run] { verdict = run(*arguments); });
   return {command, *arguments};
 }
 
@@ -45,7 +45,8 @@ double metres_in(const std::string& unit) {
 }
 
 /// The options of every command that reads a model.
-void add_reading_options(CLI::App& command, LoadOptions& options) {
+void add_reading_options(CLI::App& command, CommonArguments& arguments) {
+  LoadOptions& options = arguments.load;
   command.add_flag("--allow-outside-files", options.allow_outside_files,
                    "Let a model refer to files outside its own folder");
   const auto set_unit = [&options](const std::string& unit) {
@@ -56,11 +57,11 @@ void add_reading_options(CLI::App& command, LoadOptions& options) {
           "--unit", set_unit,
           "The unit of BVH files: mm, cm, m, inch, foot or a number of metres; cm unless given")
       ->type_name("UNIT");
-  command.add_flag_callback("--verbose", print_all_warnings, "List every warning and note");
+  command.add_flag("--verbose", arguments.report.verbose, "List every clip, warning and note");
 }
 
-void add_load_options(CLI::App& command, LoadOptions& options) {
-  const auto add_rule = [&options](const std::string& text) {
+void add_common_options(CLI::App& command, CommonArguments& arguments) {
+  const auto add_rule = [&options = arguments.load](const std::string& text) {
     const std::size_t equals = text.rfind('=');
     const std::string name = text.substr(equals + 1);  // With no `=`, npos + 1 is 0.
     const std::optional<ScaleRule> rule = parse_scale_rule(name);
@@ -80,11 +81,33 @@ void add_load_options(CLI::App& command, LoadOptions& options) {
           "or compensate; may be repeated")
       ->type_name("[PATTERN=]RULE")
       ->trigger_on_parse();
-  add_reading_options(command, options);
+  add_reading_options(command, arguments);
+  command.add_flag("--json", arguments.json, "Print one JSON document");
 }
 
-void add_json_flag(CLI::App& command, bool& json) {
-  command.add_flag("--json", json, "Print one JSON document");
+/// An option whose value is a list with commas, which may also be given in several parts.
+template <class Item>
+CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<Item>& items,
+                      Result<std::vector<Item>> (*parse)(std::string_view),
+                      const std::string& help) {
+  return command
+      .add_option_function<std::string>(
+          name, [=, &items](const std::string& list) { items = or_fail(parse(list), name); }, help)
+      ->multi_option_policy(CLI::MultiOptionPolicy::Join)
+      ->delimiter(',');
+}
+
+void add_engines(CLI::App& command, std::vector<Engine>& engines) {
+  add_list(command, "--for", engines, parse_engines,
+           "Some of three, babylon, godot, unity, unreal, bevy and blender; all unless given. "
+           "classic is any engine that multiplies matrices")
+      ->type_name("ENGINE,...");
+}
+
+void add_accept(CLI::App& command, std::vector<WarningKind>& kinds) {
+  add_list(command, "--accept", kinds, parse_kinds,
+           "Let losses of these kinds pass; each is printed beside LOST")
+      ->type_name("KIND,...");
 }
 
 void add_html_option(CLI::App& command, std::optional<std::string>& html) {
@@ -92,13 +115,12 @@ void add_html_option(CLI::App& command, std::optional<std::string>& html) {
       ->type_name("OUT.html");
 }
 
-CLI::Option* add_tolerance(CLI::App& command, double& tolerance) {
+void add_tolerance(CLI::App& command, double& tolerance) {
   const auto problem = [](const std::string& text) {
     const double share = std::strtod(text.c_str(), nullptr);
     return share >= 1e-5 && share <= 1 ? "" : "'" + text + "' is not a share from 0.00001 to 1";
   };
-  return command
-      .add_option("--tolerance", tolerance, "A share of the model's size; 0.001 unless given")
+  command.add_option("--tolerance", tolerance, "A share of the model's size; 0.001 unless given")
       ->type_name("SHARE")
       ->check(finite_number())
       ->check(problem);
@@ -114,17 +136,16 @@ void add_files(CLI::App& command, std::vector<std::string>& files) {
       ->type_name("");
 }
 
-void add_info(CLI::App& app, Status& status) {
+void add_info(CLI::App& app, Verdict& verdict) {
   const auto [command, arguments] =
-      add_command(app, status, "info", "List a file's nodes, rules, clips and skins", run_info);
+      add_command(app, verdict, "info", "List a file's nodes, rules, clips and skins", run_info);
   add_file(command, "FILE", arguments.file);
-  add_load_options(command, arguments.load);
-  add_json_flag(command, arguments.json);
+  add_common_options(command, arguments);
 }
 
-void add_pose(CLI::App& app, Status& status) {
+void add_pose(CLI::App& app, Verdict& verdict) {
   const auto [command, arguments] =
-      add_command(app, status, "pose", "Print the world transform of every node", run_pose);
+      add_command(app, verdict, "pose", "Print the world transform of every node", run_pose);
   add_file(command, "FILE", arguments.file);
   command.add_option("--clip", arguments.clip, "The clip to play; without one, the rest pose")
       ->type_name("NAME|INDEX");
@@ -133,29 +154,15 @@ void add_pose(CLI::App& app, Status& status) {
       ->type_name("SECONDS")
       ->allow_extra_args(false)
       ->check(finite_number());
-  add_load_options(command, arguments.load);
-  add_json_flag(command, arguments.json);
+  add_common_options(command, arguments);
 }
 
-std::vector<Engine> engines_or_fail(const std::string& list) {
-  return or_fail(parse_engines(list), "--for");
-}
-
-void add_check(CLI::App& app, Status& status) {
+void add_check(CLI::App& app, Verdict& verdict) {
   const auto [command, arguments] =
-      add_command(app, status, "check", "Find where a rig will differ between engines", run_check);
+      add_command(app, verdict, "check", "Find where a rig will differ between engines", run_check);
   add_files(command, arguments.files);
-  command
-      .add_option_function<std::string>(
-          "--for",
-          [&engines = arguments.check.engines](const std::string& list) {
-            engines = engines_or_fail(list);
-          },
-          "Fail on all that goes wrong in these: three, babylon, godot, unity, unreal, bevy, "
-          "blender, or classic for any engine that multiplies matrices")
-      ->type_name("ENGINE,...")
-      ->multi_option_policy(CLI::MultiOptionPolicy::Join)
-      ->delimiter(',');
+  add_engines(command, arguments.check.engines);
+  add_accept(command, arguments.check.accept);
   add_tolerance(command, arguments.check.tolerance);
   CLI::Option* const baseline =
       command
@@ -168,15 +175,14 @@ void add_check(CLI::App& app, Status& status) {
       ->type_name("FILE.json")
       ->excludes(baseline);
   add_html_option(command, arguments.html);
-  add_load_options(command, arguments.load);
-  add_json_flag(command, arguments.json);
+  add_common_options(command, arguments);
 }
 
-void add_compare(CLI::App& app, Status& status) {
+void add_compare(CLI::App& app, Verdict& verdict) {
   const auto [command, arguments] = add_command(
-      app, status, "compare", "Find whether one file moves as another does", run_compare);
+      app, verdict, "compare", "Find whether one file moves as another does", run_compare);
   const auto set_engine = [&engine = arguments.compare.engine](const std::string& name) {
-    const std::vector<Engine> engines = engines_or_fail(name);
+    const std::vector<Engine> engines = or_fail(parse_engines(name), "--for");
     if (engines.size() > 1) throw Failure("--for: compare plays the file in one engine at a time");
     engine = engines[0];
   };
@@ -188,13 +194,14 @@ void add_compare(CLI::App& app, Status& status) {
       ->type_name("");
   command.add_option_function<std::string>("--for", set_engine, "Play OTHER as this engine would")
       ->type_name("ENGINE");
+  command.add_flag("--joints-only", arguments.compare.joints_only,
+                   "Leave meshes out of it, as for a file of clips");
   add_html_option(command, arguments.html);
   add_tolerance(command, arguments.compare.tolerance);
-  add_load_options(command, arguments.load);
-  add_json_flag(command, arguments.json);
+  add_common_options(command, arguments);
 }
 
-void add_draw(CLI::App& app, Status& status) {
+void add_draw(CLI::App& app, Verdict& verdict) {
   CLI::App& draw =
       *app.add_subcommand("draw", "Draw transforms or a rig as SVG, or write the guide");
   draw.require_subcommand(0, 1);
@@ -204,7 +211,7 @@ The steps are: scale S|X,Y|X,Y,Z; rotate DEGREES [about x|y|z|X,Y,Z]; rotate X,Y
 translate X,Y|X,Y,Z; matrix, with 6 or 12 numbers; identity.)");
   const auto add_subject = [&](Subject subject, const char* name, const char* summary,
                                const char* transforms = nullptr) {
-    const auto added = add_command(draw, status, name, summary, run_draw);
+    const auto added = add_command(draw, verdict, name, summary, run_draw);
     added.second.subject = subject;
     added.first.add_option("-o,--output", added.second.output, "The file to write")
         ->required()
@@ -246,7 +253,7 @@ translate X,Y|X,Y,Z; matrix, with 6 or 12 numbers; identity.)");
   pose.add_option("--view", rig.view, "The axis that points at the reader")
       ->type_name("AXIS")
       ->check(CLI::IsMember({"x", "y", "z"}));
-  add_reading_options(pose, rig.load);
+  add_reading_options(pose, rig);
   add_subject(Subject::guide, "guide", "An interactive guide to transforms, as one page");
 
   // Set last, so that the subjects do not inherit it.
@@ -259,12 +266,11 @@ translate X,Y|X,Y,Z; matrix, with 6 or 12 numbers; identity.)");
   });
 }
 
-void add_bake(CLI::App& app, Status& status) {
+void add_bake(CLI::App& app, Verdict& verdict) {
   const auto [command, arguments] = add_command(
-      app, status, "bake", "Rewrite a rig so that it plays the same in every engine", run_bake);
+      app, verdict, "bake", "Rewrite a rig so that it plays the same in every engine", run_bake);
   const auto set_target = [&options = arguments.bake](const std::string& list) {
-    if (list == "classic") options.target = BakeTarget::classic;
-    if (list != "any" && list != "classic") options.engines = engines_or_fail(list);
+    if (list != "any") options.engines = or_fail(parse_engines(list), "--for");
   };
   add_files(command, arguments.files);
   command.add_option("-o,--output", arguments.output, "The file to write, or a folder for several")
@@ -274,14 +280,14 @@ void add_bake(CLI::App& app, Status& status) {
       .add_option_function<std::string>(
           "--for", set_target, "Any engine, the default; those that multiply matrices; or a list")
       ->type_name("any|classic|ENGINES");
+  add_accept(command, arguments.bake.accept);
   add_tolerance(command, arguments.bake.tolerance);
-  add_load_options(command, arguments.load);
-  add_json_flag(command, arguments.json);
+  add_common_options(command, arguments);
 }
 
-void add_export(CLI::App& app, Status& status) {
+void add_export(CLI::App& app, Verdict& verdict) {
   const auto [command, arguments] = add_command(
-      app, status, "export", "Make one file for engines from a model and its clips", run_export);
+      app, verdict, "export", "Make one file for engines from a model and its clips", run_export);
   ExportOptions& options = arguments.options;
   add_file(command, "MODEL", arguments.model);
   command
@@ -290,11 +296,8 @@ void add_export(CLI::App& app, Status& status) {
   command.add_option("-o,--output", arguments.output, "The file to write")
       ->type_name("OUT.glb|OUT.rig")
       ->required();
-  command
-      .add_option_function<std::string>(
-          "--for", [&options](const std::string& list) { options.engines = engines_or_fail(list); },
-          "Some of three,babylon,godot,unity,unreal,bevy,blender; all unless given")
-      ->type_name("ENGINES");
+  add_engines(command, options.engines);
+  add_accept(command, options.accept);
   command
       .add_option("--clip", arguments.clips,
                   "Take only this clip, with a new name or cut to those seconds; may be repeated")
@@ -310,13 +313,14 @@ void add_export(CLI::App& app, Status& status) {
       ->check(finite_number())
       ->check(CLI::Range(1.0, 1000.0).description(""));
   command
-      .add_option("--weights", options.weights,
-                  "The most weights a vertex, or 0 for any; the engines' limit unless given")
+      .add_option(
+          "--weights", options.weights,
+          "Maximum bone influences per vertex, or 0 for any; the engines' limit unless given")
       ->type_name("N")
       ->check(CLI::Range(0, 12).description(""));
   command
       .add_option("--precision", arguments.precision,
-                  "For a .rig: how far packing may move a vertex; 0.0001 unless given")
+                  "For a .rig: how far a vertex may be off at a frame; 0.0001 unless given")
       ->type_name("METRES")
       ->check(finite_number());
   command.add_option("--event", arguments.events, "For a .rig: add an event; may be repeated")
@@ -334,43 +338,41 @@ void add_export(CLI::App& app, Status& status) {
       ->type_name("PATTERN")
       ->allow_extra_args(false);
   add_html_option(command, arguments.html);
-  add_tolerance(command, options.tolerance)
-      ->each([&is_given = arguments.has_tolerance](const std::string&) { is_given = true; });
-  add_load_options(command, arguments.load);
-  add_json_flag(command, arguments.json);
+  add_tolerance(command, options.tolerance);
+  add_common_options(command, arguments);
 }
 
-Status run(int argc, char** argv) {
+Verdict run(int argc, char** argv) {
   CLI::App app(
       "Shows where a rig will differ between engines, and rewrites it so that it does not.",
       "rigor");
   app.set_version_flag("--version", "rigor " RIGOR_VERSION " (" + std::string(simd_target()) + ")",
                        "Print the version and the instruction set in use");
-  app.footer("Exit status: 0 fine, 1 differences above the tolerance, 2 bad input or usage.");
+  app.footer("Exit status: 0 right, 1 something differs or is lost, 2 bad input or usage.");
   app.require_subcommand(0, 1);
 
-  Status status = fine;
-  add_info(app, status);
-  add_pose(app, status);
-  add_check(app, status);
-  add_compare(app, status);
-  add_bake(app, status);
-  add_export(app, status);
-  add_draw(app, status);
+  Verdict verdict = Verdict::passed;
+  add_info(app, verdict);
+  add_pose(app, verdict);
+  add_check(app, verdict);
+  add_compare(app, verdict);
+  add_bake(app, verdict);
+  add_export(app, verdict);
+  add_draw(app, verdict);
 
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {
     app.exit(help_or_version);
-    return fine;
+    return Verdict::passed;
   } catch (const CLI::ParseError& error) {
     throw Failure(std::string(error.what()) + " (see --help)");
   }
   if (app.get_subcommands().empty()) {
     std::cerr << app.help();
-    return bad_input;
+    return Verdict::refused;
   }
-  return status;
+  return verdict;
 }
 
 }  // namespace
@@ -384,16 +386,16 @@ int main(int argc, char** argv) try {
   std::signal(SIGXFSZ, SIG_IGN);
 #endif
   try {
-    const Status status = run(argc, argv);
+    const rigor::Verdict verdict = run(argc, argv);
     const bool failed = std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
     if (failed && errno != EPIPE) throw Failure("standard output cannot be written");
-    return status;
+    return static_cast<int>(verdict);
   } catch (const std::bad_alloc&) {
     std::fputs("rigor: error: there is not enough memory\n", stderr);
   } catch (const std::exception& failure) {
     print_error(failure.what());
   }
-  return bad_input;
+  return static_cast<int>(rigor::Verdict::refused);
 } catch (...) {
-  return rigor::cli::bad_input;  // Not even the error could be printed.
+  return static_cast<int>(rigor::Verdict::refused);  // Not even the error could be printed.
 }

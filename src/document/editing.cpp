@@ -150,21 +150,24 @@ std::uint32_t detail::copy_material(Document& document, const Document& source,
   return find_or_add(document.materials, std::move(copy));
 }
 
-void detail::detach_hidden_meshes(Document& document) {
-  std::vector<doc::Node>& nodes = document.nodes;
+std::vector<bool> detail::hidden_nodes(std::span<const doc::Node> nodes,
+                                       std::span<const doc::Clip> clips) {
   std::vector<bool> animated(nodes.size());
-  for (const doc::Clip& clip : document.clips) {
+  for (const doc::Clip& clip : clips) {
     for (const doc::Channel& channel : clip.channels) {
       if (channel.kind != doc::ChannelKind::visibility) continue;
       RIGOR_REQUIRE(channel.node && *channel.node < nodes.size());
       animated[*channel.node] = true;
     }
   }
-  const std::vector<bool> hidden =
-      detail::pass_down(nodes, false, [&](std::size_t node, bool above) {
-        return above || (!nodes[node].visible && !animated[node]);
-      });
+  return pass_down(nodes, false, [&](std::size_t node, bool above) {
+    return above || (!nodes[node].visible && !animated[node]);
+  });
+}
 
+void detail::detach_hidden_meshes(Document& document) {
+  std::vector<doc::Node>& nodes = document.nodes;
+  const std::vector<bool> hidden = hidden_nodes(nodes, document.clips);
   std::vector<std::size_t> detached;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (!hidden[i] || !nodes[i].mesh) continue;

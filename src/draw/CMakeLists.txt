@@ -38,14 +38,9 @@ rigor_add_layer(draw
   svg/numbers.cpp
   svg/silhouette.cpp
   svg/sketch.cpp
-  svg/text.cpp
-  wording/comparisons.cpp
-  wording/findings.cpp
-  wording/lines.cpp
-  wording/notes.cpp
-  wording/phrases.cpp)
+  svg/text.cpp)
 rigor_compile_as_one(rigor_draw)
-target_link_libraries(rigor_draw PUBLIC rigor::analysis
+target_link_libraries(rigor_draw PUBLIC rigor::report
                       PRIVATE FastFloat::fast_float fmt::fmt meshoptimizer::meshoptimizer
                               nlohmann_json::nlohmann_json ZLIB::ZLIB)
 

@@ -36,6 +36,7 @@ rigor_add_layer(io
   node_rules.cpp
   private_folders.cpp
   rig/read.cpp
+  text.cpp
   save.cpp)
 rigor_compile_as_one(rigor_io)
 target_link_libraries(rigor_io

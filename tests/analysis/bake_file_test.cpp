@@ -26,7 +26,7 @@ GltfFile baked_file(const Asset& asset, const BakeOptions& options = {}) {
 
 std::vector<std::string> frame_names(const Result<Baked>& baked) {
   std::vector<std::string> names;
-  for (const Split& split : must(baked).splits) names.push_back(split.frame_name);
+  for (const Split& split : must(baked).refit.splits) names.push_back(split.frame_name);
   return names;
 }
 
@@ -56,7 +56,7 @@ TEST(Bake, SplitsANodeIntoAFrameAndALeafAndRepointsWhatNamedIt) {
 
 TEST(Bake, AddsNodesOnlyWhereTheyAreNeeded) {
   GltfFile file = stretchy_arm();
-  EXPECT_THAT(frame_names(bake(file.load(), {BakeTarget::classic})), IsEmpty());
+  EXPECT_THAT(frame_names(bake(file.load(), {.engines = {Engine::classic}})), IsEmpty());
   EXPECT_THAT(frame_names(bake(file.load(ScaleRule::compensate))), ElementsAre("upper.frame"));
 
   file.json["nodes"][1]["scale"] = {0.5, 1, 1};
@@ -97,7 +97,7 @@ TEST(Bake, MeasuresACrossFade) {
   document.clips.push_back({.tracks = {{0, Part::scale, Interpolation::linear, {0}, {1, 1, 1}}}});
   const Baked baked = must(bake(must(to_asset(document))));
   EXPECT_TRUE(baked.within_tolerance);
-  EXPECT_NEAR(baked.cross_fade_distance.value_or(0), 0.5625, 1e-5);
+  EXPECT_NEAR(baked.cross_fade->distance, 0.5625, 1e-5);
 }
 
 TEST(Bake, MeasuresVerticesWithTheirMorphTargets) {
@@ -145,9 +145,9 @@ TEST(Bake, ShearLeavesJointsExactAndReportsTheVertices) {
               IsNear(Vec3d{2 + std::sqrt(2), 5 + std::sqrt(0.5), 0}, 1e-6));
   EXPECT_LT(baked.joint_distance, 1e-6);
   EXPECT_NEAR(baked.vertex_distance, 0.5, 1e-4);  // √2.5 sin 18.435°.
-  EXPECT_TRUE(baked.lost_shear);
+  EXPECT_THAT(baked.limits, ElementsAre(ExportLimit::shear));
   EXPECT_FALSE(baked.within_tolerance);
-  EXPECT_TRUE(must(bake(file.load(), {BakeTarget::classic})).within_tolerance);
+  EXPECT_TRUE(must(bake(file.load(), {.engines = {Engine::classic}})).within_tolerance);
 }
 
 TEST(Bake, AShearedMatrixIsFittedForAnyEngineAndKeptForClassicOnes) {
@@ -155,12 +155,13 @@ TEST(Bake, AShearedMatrixIsFittedForAnyEngineAndKeptForClassicOnes) {
       R"("nodes": [{"children": [1]}, {"matrix": [1,0,0,0, 1,1,0,0, 0,0,1,0, 0,0,0,1], "children": [2]},
                              {"translation": [0, 1, 0]}])");
   const Asset fitted = baked_file(file.load()).load();
-  EXPECT_THAT(fitted.warnings, IsEmpty());
+  EXPECT_THAT(fitted.diagnostics, IsEmpty());
   EXPECT_THAT(world_pose(fitted)[2].origin, IsNear(Vec3f{1, 1, 0}, 1e-6));
-  EXPECT_EQ(baked_file(file.load(ScaleRule::softimage), {BakeTarget::classic}).json, file.json);
+  EXPECT_EQ(baked_file(file.load(ScaleRule::softimage), {.engines = {Engine::classic}}).json,
+            file.json);
 
   file.json["nodes"][0]["scale"] = {2, 1, 1};
-  EXPECT_THAT(bake(file.load(ScaleRule::softimage), {BakeTarget::classic}).error().message,
+  EXPECT_THAT(bake(file.load(ScaleRule::softimage), {.engines = {Engine::classic}}).error().message,
               HasSubstr("node 1: is a sheared matrix"));
 }
 
@@ -221,7 +222,7 @@ TEST(Bake, ATighterToleranceTakesMoreKeysAndIsMet) {
   std::size_t keys = 0;
   for (const double tolerance : {1e-2, 1e-3, 1e-5}) {
     const Baked baked = must(bake(source, {.tolerance = tolerance}));
-    EXPECT_GT(baked.keys_written, std::exchange(keys, baked.keys_written));
+    EXPECT_GT(baked.refit.keys_written, std::exchange(keys, baked.refit.keys_written));
     const Asset result = must(load_bytes(baked.glb));
     for (int i = 0; i <= 97; ++i) {
       const float time = static_cast<float>(i) / 97;
@@ -257,7 +258,7 @@ TEST(Bake, KeepsWhatItDoesNotUnderstandAndEmbedsExternalFiles) {
   folder.write("more.bin", "rest");
   const Asset source = must(load(folder.write("arm.gltf", file.json.dump())));
   EXPECT_THAT(bake(source).error().message,
-              HasSubstr("images[0].uri: 'skin%20tone.png' cannot be read"));
+              HasSubstr("images[0].uri: 'skin tone.png' cannot be read"));
 
   folder.write("skin tone.png", "\x89PNG pixels");
   const GltfFile baked = baked_file(source);
@@ -327,7 +328,7 @@ TEST(Bake, FilesOfOneSkeletonGetTheSameFramesAndPlayEachOthersClips) {
 
 TEST(Bake, CarriesTheSourcesWarnings) {
   const GltfFile file(R"("nodes": [{"matrix": [1,0,0,0, 1,1,0,0, 0,0,1,0, 0,0,0,1]}])");
-  EXPECT_THAT(must(bake(file.load())).warnings, Contains(HasSubstr("shears")));
+  EXPECT_THAT(messages(must(bake(file.load())).diagnostics), Contains(HasSubstr("shears")));
 }
 
 }  // namespace

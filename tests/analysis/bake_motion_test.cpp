@@ -109,8 +109,8 @@ Asset random_rig(Random& random, std::optional<ScaleRule> rule, Scales scales) {
 double longest(const Mat3d& m) { return std::max({length(m.x), length(m.y), length(m.z)}); }
 
 /// Every joint lands in its place. Axes do too, or as near as any VQV could where shear is lost.
-void expect_same_motion(const Asset& source, const Asset& result, BakeTarget target,
-                        double model_size, Random& random) {
+void expect_same_motion(const Asset& source, const Asset& result,
+                        const std::vector<Engine>& engines, double model_size, Random& random) {
   std::vector<std::optional<float>> times{std::nullopt};
   for (int i = 0; i < 25; ++i) times.emplace_back(static_cast<float>(random.between(-0.05, 1.05)));
   for (const Track& track : source.clip_info[0].tracks) times.emplace_back(track.times[1]);
@@ -118,13 +118,13 @@ void expect_same_motion(const Asset& source, const Asset& result, BakeTarget tar
   for (const std::optional<float> time : times) {
     const std::vector<Affined> wanted = reference_pose(source, time);
     for (const ScaleRule engine : {ScaleRule::classic, ScaleRule::softimage, ScaleRule::aligned}) {
-      if (target == BakeTarget::classic && engine != ScaleRule::classic) continue;
+      if (!engines.empty() && engine != ScaleRule::classic) continue;
       const std::vector<Affined> got = reference_pose(result, time, engine);
       for (std::size_t node = 0; node < wanted.size(); ++node) {
         const Affined& a = got[node];
         const Affined& b = wanted[node];
         const double size = longest(axes(b));
-        const double shear = target == BakeTarget::any ? nearest_vqv(b).residual * size : 0;
+        const double shear = engines.empty() ? nearest_vqv(b).residual * size : 0;
         const std::string where =
             "node " + std::to_string(node) + " at " + std::to_string(time.value_or(-1));
         ASSERT_LE(length(a.origin - b.origin), tolerance * model_size) << where;
@@ -136,20 +136,21 @@ void expect_same_motion(const Asset& source, const Asset& result, BakeTarget tar
   }
 }
 
-void expect_good_bakes(std::optional<ScaleRule> rule, BakeTarget target) {
-  const bool can_shear = target == BakeTarget::any && (!rule || rule == ScaleRule::classic);
+void expect_good_bakes(std::optional<ScaleRule> rule, const std::vector<Engine>& engines) {
+  const bool can_shear = engines.empty() && (!rule || rule == ScaleRule::classic);
   for (const Scales scales : {Scales::positive, Scales::mirrored, Scales::awkward}) {
     const auto seed = static_cast<std::uint64_t>(scales);
     SCOPED_TRACE("seed " + std::to_string(seed));
     Random random(seed);
     const Asset source = random_rig(random, rule, scales);
-    const Baked baked = must(bake(source, {target, tolerance}));
+    const Baked baked = must(bake(source, {tolerance, engines}));
     const Asset result = must(load_bytes(baked.glb));
-    expect_same_motion(source, result, target, baked.size, random);
-    EXPECT_TRUE(baked.within_tolerance || (can_shear && baked.lost_shear))
+    expect_same_motion(source, result, engines, baked.size, random);
+    EXPECT_TRUE(baked.within_tolerance ||
+                (can_shear && baked.limits == std::vector{ExportLimit::shear}))
         << "joints " << baked.joint_distance / baked.size << ", axes " << baked.axis_error;
     if (scales != Scales::awkward) continue;
-    EXPECT_TRUE(must(bake(result, {target, tolerance})).glb == baked.glb)
+    EXPECT_TRUE(must(bake(result, {tolerance, engines})).glb == baked.glb)
         << "a second bake changed it";
   }
 }
@@ -157,11 +158,11 @@ void expect_good_bakes(std::optional<ScaleRule> rule, BakeTarget target) {
 class BakeOfRandomRigs : public testing::TestWithParam<const char*> {};
 
 TEST_P(BakeOfRandomRigs, MovesAsItsSourceInAnyEngine) {
-  expect_good_bakes(parse_scale_rule(GetParam()), BakeTarget::any);
+  expect_good_bakes(parse_scale_rule(GetParam()), {});
 }
 
 TEST_P(BakeOfRandomRigs, MovesAsItsSourceWithShearInAClassicEngine) {
-  expect_good_bakes(parse_scale_rule(GetParam()), BakeTarget::classic);
+  expect_good_bakes(parse_scale_rule(GetParam()), {Engine::classic});
 }
 
 INSTANTIATE_TEST_SUITE_P(Rules, BakeOfRandomRigs,

@@ -199,7 +199,8 @@ TEST(Check, RefusesAnAssetThatWouldTakeTooLongToPlay) {
 TEST(Check, FindsTheKnownDifferencesOfRealRigs) {
   SKIP_WITHOUT_SHARED();
   const std::filesystem::path models = shared_folder() / "models/gltf";
-  EXPECT_THAT(must(check(must(load(models / "Fox.glb")))).findings, IsEmpty());
+  EXPECT_THAT(must(check(must(load(models / "Fox.glb")), {.engines = {Engine::three}})).findings,
+              IsEmpty());
 
   const Asset asset = must(load(models / "KayKit_Legacy_Jump.glb"));
   const CheckReport report = must(check(asset));

@@ -46,12 +46,14 @@ TEST(Compare, AllowsForPrefixesReorderedAndAddedNodesAndAClipsStart) {
   EXPECT_NEAR(report.clips.at(0).offset, 7.3, 1e-6);
 }
 
-TEST(Compare, AllowsForUnitsAndAxesThatWereNotConverted) {
+TEST(Compare, NamesUnitsAndAxesThatWereNotConverted) {
   GltfFile other = nodding();
   other.json["nodes"].push_back(
       {{"scale", {100, 100, 100}}, {"rotation", {1, 0, 0, 1}}, {"children", {0, 3}}});
   const CompareReport report = compared(nodding(), other);
-  expect_same_motion(report);
+  EXPECT_FALSE(report.passed || report.diagnosis);
+  EXPECT_THAT(messages(report.losses),
+              ElementsAre(HasSubstr("100 times as large"), HasSubstr("way up")));
   EXPECT_NEAR(report.unit_factor, 100, 1e-6);
   EXPECT_TRUE(report.axes_differ);
 
@@ -157,7 +159,7 @@ TEST(Compare, NamesLostMotionSparseKeysAndAnotherLength) {
 
 TEST(Compare, DoesNotBlameWrongAxesOnAnAncestorThatIsWithinTheTolerance) {
   GltfFile source = spine_joints();
-  source.add_channel(2, "rotation", {0, 0.5F, 1}, {0, 0, 0, 1, 0, 0, 0.005F, 1, 0, 0, 0, 1});
+  source.add_channel(2, "rotation", {0, 0.5F, 1}, {0, 0, 0, 1, 0, 0, 0.05F, 1, 0, 0, 0, 1});
   GltfFile other = spine_joints();
   other.add_channel(2, "rotation", {0, 1}, {0, 0, 0, 1, 0, 0, 0.0001F, 1});
   other.json["nodes"][1]["translation"] = {0.0003, 0.3, 0};
@@ -171,7 +173,7 @@ TEST(Compare, NamesChangedWeightsAndALostMorphTarget) {
   vertices[5].weights = {{2, 0.75F}, {0, 0.25F}};
   const CompareReport report = compared(nodding(vertices), nodding());
   expect_cause(report, "weights", 2);
-  EXPECT_EQ(report.worst_vertex, 5);
+  EXPECT_EQ(report.vertex.vertex, 5);
   EXPECT_NEAR(report.vertex_distance, 0.25 * std::numbers::sqrt2 * std::hypot(0.1, 0.4), 1e-5);
 
   GltfFile smiling = nodding();
@@ -190,7 +192,7 @@ TEST(Compare, SaysWhenAMeshIsMissingAndRefusesUnrelatedFiles) {
   add_bend(bare, 1);
   const CompareReport report = compared(nodding(), bare);
   EXPECT_THAT(report.unmatched_nodes, ElementsAre(3));
-  EXPECT_THAT(report.unchecked, ElementsAre(HasSubstr("6 of the source's vertices")));
+  EXPECT_THAT(messages(report.losses), ElementsAre(HasSubstr("6 of its 6 vertices")));
   EXPECT_THAT(
       compare(bare.load(), GltfFile(R"("nodes": [{"name": "teapot"}])").load()).error().message,
       HasSubstr("nothing to compare"));

@@ -34,7 +34,8 @@ TEST(Engines, UnrealGoesThroughMatricesUnderAMirror) {
   EXPECT_NEAR(tip.x, -1.7071, 1e-4);
   EXPECT_NEAR(tip.y, 0.7071, 1e-4);
   EXPECT_THAT(check_for(bent_under({-1, 1, 1}), {Engine::unreal}).findings, IsEmpty());
-  EXPECT_THAT(check_for(bent_under({-1, 1, 1})).findings.at(0).engines, IsEmpty());
+  EXPECT_THAT(check_rules(bent_under({-1, 1, 1})).findings.at(0).engines,
+              ElementsAre(Engine::softimage));
 }
 
 TEST(Engines, FindingsNameThoseThatTheyAffect) {
@@ -68,10 +69,9 @@ TEST(Engines, EachReadsItsOwnWeights) {
   const GltfFile file = eight_joints({0.1F, 0.1F, 0.1F, 0.1F, 0.15F, 0.15F, 0.15F, 0.15F});
   const CheckReport report =
       check_for(file, {Engine::three, Engine::unity, Engine::bevy, Engine::godot});
-  // The vertex should move 0.6. The first four leave it, and the heaviest four take it the whole
-  // way.
+  // The vertex should move 0.6. The first four leave it where it is.
   EXPECT_NEAR(report.engines.at(0).vertex_distance, 0.6, 1e-5);
-  EXPECT_NEAR(report.engines.at(1).vertex_distance, 0.4, 1e-5);
+  EXPECT_NEAR(report.engines.at(1).vertex_distance, 0.6, 1e-5);
   // Without normalising, it also sinks to 0.4 of its height of 2.
   EXPECT_NEAR(report.engines.at(2).vertex_distance, std::hypot(0.6, 1.2), 1e-5);
   EXPECT_TRUE(report.engines.at(3).passed);
@@ -81,14 +81,14 @@ TEST(Engines, EachReadsItsOwnWeights) {
   const Asset asset = file.load();
   Playback unity = must(Playback::start(asset, Engine::unity));
   must(unity.seek({0, 0.5F}));
-  EXPECT_NEAR(unity.vertices(0).at(0).x, 0.5, 1e-6);
+  EXPECT_NEAR(unity.vertices(0).at(0).x, 0, 1e-6);
   EXPECT_THAT(unity.seek({1, 0}).error().message, HasSubstr("no clip 1"));
 }
 
-TEST(Engines, TheirLimitsAreNotesUnlessTheyAreAskedFor) {
+TEST(Engines, AllAreJudgedUnlessSomeAreNamed) {
   const GltfFile file = eight_joints({0.2F, 0.2F, 0.2F, 0.2F, 0.05F, 0.05F, 0.05F, 0.05F});
   const CheckReport report = check_for(file);
-  EXPECT_TRUE(report.passed());
+  EXPECT_FALSE(report.passed());
   const Note note = note_of(report, NoteKind::weight_count);
   EXPECT_EQ(note.amount, 8);
   EXPECT_NEAR(note.share, 0.1, 1e-5);
@@ -140,7 +140,7 @@ TEST(Troubles, MoreThan256JointsFailInBevy) {
     add_skin(file, joints, {}, spine_vertices());
     EXPECT_EQ(check_for(file, {Engine::bevy}).passed(), count == 256);
     EXPECT_TRUE(check_for(file, {Engine::three}).passed());
-    EXPECT_EQ(note_kinds(check_for(file)).size(), count - 256);
+    EXPECT_EQ(finding_kinds(check_for(file)).size(), count - 256);
   }
 }
 
@@ -183,7 +183,7 @@ TEST(Troubles, LateEmptyAndEquallyNamedClips) {
   file.json["animations"][0]["name"] = file.json["animations"][4]["name"] = "idle";
 
   const CheckReport report = check_for(file);
-  EXPECT_TRUE(report.passed());
+  EXPECT_TRUE(check_rules(file).passed());
   EXPECT_THAT(note_of(report, NoteKind::late_clip).clips, ElementsAre(1, 2));
   EXPECT_EQ(note_of(report, NoteKind::late_clip).amount, 4);
   EXPECT_THAT(note_of(report, NoteKind::empty_clip).clips, ElementsAre(3));
@@ -222,7 +222,7 @@ TEST(Troubles, ClipsThatAreFineAloneDifferWhenLayered) {
   file.json["nodes"][1].erase("rotation");
   file.add_channel(0, "scale", {0, 1}, {1, 1, 1, 2, 1, 1});
   add_bend(file, 1, 0, 1);
-  const CheckReport report = check_for(file);
+  const CheckReport report = check_rules(file);
   EXPECT_TRUE(report.passed());
   const Note note = note_of(report, NoteKind::layered_clips);
   EXPECT_THAT(note.clips, ElementsAre(0, 1));

@@ -80,7 +80,7 @@ TEST(ExportRig, MeshesChannelsAndEventsComeBack) {
   const Document source = small_document();
   const ExportedRig exported = *export_rig(*assemble({source}));
   EXPECT_THAT(exported.channels, ElementsAre("visible", "bulge", "flex", "a/b"));
-  EXPECT_THAT(exported.warnings.back().cause, HasSubstr("cameras; lights"));
+  EXPECT_THAT(exported.diagnostics.back().cause, HasSubstr("cameras; lights"));
 
   const Document read = read_rig_back(exported);
   EXPECT_EQ(read.nodes[1].rule, ScaleRule::compensate);
@@ -114,7 +114,7 @@ TEST(ExportRig, APrimitiveKeepsOnlyTheVerticesThatItDraws) {
   halves.push_back(halves[0]);
   halves[1].indices = {3, 2, 1};
   const ExportedRig exported = *export_rig(*assemble({source}));
-  EXPECT_EQ(exported.vertices, 6);
+  EXPECT_EQ(exported.stored_vertices, 6);
 
   const doc::Primitive second = read_rig_back(exported).meshes.at(0).primitives.at(1);
   EXPECT_THAT(second.positions, ElementsAre(Vec3f{1, 0, 0}, Vec3f{0, 1, 0}, Vec3f{1, 1, 0}));

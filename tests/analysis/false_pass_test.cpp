@@ -18,8 +18,8 @@ GltfFile boxed_forearm() {
 }
 
 void expect_same_finding(const GltfFile& alone, const GltfFile& surrounded) {
-  const Finding wanted = check_for(alone).findings.at(0);
-  const CheckReport report = check_for(surrounded);
+  const Finding wanted = check_rules(alone).findings.at(0);
+  const CheckReport report = check_rules(surrounded);
   ASSERT_EQ(report.findings.size(), 1);
   EXPECT_NEAR(report.findings[0].share, wanted.share, 1e-4);
   EXPECT_NEAR(report.findings[0].size, wanted.size, 1e-4);
@@ -81,7 +81,7 @@ TEST(NoFalsePass, ASocketsAxesCount) {
 TEST(NoFalsePass, ACameraUnderAMirrorFacesTheOtherWay) {
   const GltfFile file(
       R"("nodes": [{"scale": [-1, 1, 1], "children": [1]}, {"rotation": [0, 1, 0, 1]}])");
-  const Finding finding = check_for(file).findings.at(0);
+  const Finding finding = check_rules(file).findings.at(0);
   EXPECT_EQ(finding.engine, ScaleRule::softimage);
   EXPECT_NEAR(finding.axis_error, 2, 1e-6);
 }

@@ -99,10 +99,18 @@ inline CheckReport check_for(const GltfFile& file, std::vector<Engine> engines =
   return must(check(file.load(rule), {.engines = std::move(engines)}));
 }
 
-/// Fails the test if the report has no such note.
+/// For the scale rules alone.
+inline CheckReport check_rules(const GltfFile& file) {
+  return check_for(file, {Engine::classic, Engine::softimage});
+}
+
+/// Fails the test if the report has no such note, on its own or as a finding.
 inline Note note_of(const CheckReport& report, NoteKind kind) {
   for (const Note& note : report.notes) {
     if (note.kind == kind) return note;
+  }
+  for (const Finding& finding : report.findings) {
+    if (finding.trouble && finding.trouble->kind == kind) return *finding.trouble;
   }
   throw std::runtime_error("there is no note of kind " + std::string(to_string(kind)));
 }

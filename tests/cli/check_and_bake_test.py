@@ -13,13 +13,13 @@ class Check(CommandTest):
         self.assertIn("no difference", lines[0])
         self.assertIn("is mirrored", lines[1])
 
-    def test_a_report_gives_the_cause_and_ends_with_a_command_that_fixes_it(self):
+    def test_a_report_gives_the_cause_and_a_command_that_fixes_it(self):
         self.write_elbow("Jo's arm.gltf")
         text = self.rigor("check", "Jo's arm.gltf", "--rule", "softimage", status=1).stdout
         self.assertIn("tip moves in the rest pose", text)
-        self.assertIn("1 (50%)", text)
+        self.assertIn("1 m (50%)", text)
         self.assertIn("fore turns under the scale of upper", text)
-        self.rigor(*shlex.split(text.splitlines()[-1].split("rigor", 1)[1]))
+        self.rigor(*shlex.split(text.splitlines()[1].split("rigor", 1)[1]))
         self.rigor("check", "Jo's arm.baked.glb")
         world = self.json("pose", "Jo's arm.baked.glb")["poses"][0]["world"]
         self.assert_near(world[2][9:], [0, 2, 0])
@@ -53,7 +53,7 @@ class Check(CommandTest):
         self.assertIn("5 is out of range", bad["error"])
         self.assertEqual(differing["findings"][0]["node"], {"index": 2, "name": "tip"})
         self.assertEqual((clean["passed"], clean["findings"], clean["fix"]), (True, [], None))
-        self.assertIn("3 files: 1 fine, 1 over the tolerance, 1 refused",
+        self.assertIn("3 files: 1 fine, 1 wrong, 1 refused",
                       self.rigor("check", "assets", status=2).stdout)
 
     def test_a_folder_without_models_is_refused_and_does_not_stop_the_rest(self):
@@ -76,7 +76,7 @@ class Check(CommandTest):
         self.assertEqual(self.rigor("check", *files).stderr, "")
         screen, terminal = os.openpty()
         self.rigor("check", *files, stderr=terminal)
-        self.assertIn(b"checked 0 of 2 files", os.read(screen, 999))
+        self.assertIn(b"checking, 0 s", os.read(screen, 999))
         os.close(screen)
         os.close(terminal)
 

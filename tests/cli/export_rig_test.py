@@ -91,9 +91,7 @@ class ExportRigTest(CommandTest):
                                (["--footsteps", "Hips,Toe"], 'no joint is called "Toe"'),
                                (["--precision", "0"], "precision"),
                                (["--for", "three"], "for a .glb file"),
-                               (["--tolerance", "0.001"], "a .rig has --precision"),
-                               (["--root-motion"], "each clip's root motion"),
-                               (["--html", "hero.html"], "for a .glb file")]:
+                               (["--root-motion"], "each clip's root motion")]:
             self.assertIn(message, self.refusal("export", "hero.fbx", "-o", "hero.rig", *flags))
         self.assertFalse((self.folder / "hero.rig").exists())
         for flag in ["--precision=1", "--precision=0.0001", "--event=*:a@0", "--footsteps=Head"]:

@@ -158,14 +158,15 @@ class Clips(ExportTest):
 
     def test_a_turn_that_moves_no_joint_is_reported_at_the_axes(self):
         nod = self.write_nod([{"name": "head"}])
-        self.assertAlmostEqual(self.export(nod, "--fps", "1")["axis_error"], 2**0.5, places=4)
-        self.assertLess(self.export(nod, "--fps", "2")["axis_error"], 1e-5)
+        self.assertAlmostEqual(self.export(nod, "--fps", "1", status=1)["axis_error"], 2**0.5,
+                               places=4)
+        self.assertLess(self.export(nod, "--fps", "2", "--for", "three")["axis_error"], 1e-5)
 
     def test_the_report_counts_the_keys_that_the_source_has_and_not_the_refitted_ones(self):
         nod = self.write_nod([{"name": "head", "children": [1]},
                               {"name": "nose", "translation": [1, 0, 0]},
                               {"name": "neck", "scale": [2, 1, 1], "children": [0]}])
-        text = self.rigor("export", nod, "-o", "out.glb").stdout
+        text = self.rigor("export", nod, "-o", "out.glb", "--for", "unreal", status=1).stdout
         self.assertIn("refitted", text)
         self.assertRegex(text, r"keys +\d+, from 3\n")
 
@@ -183,9 +184,11 @@ class Clips(ExportTest):
         clips = write_with_camera("walk.fbx", [walk("walk")], 'C: "OP",9,8, "LookAtProperty"\n')
         report = self.export(self.write_fbx("hero.fbx"), clips)
         self.assertEqual((report["warnings"], report["partly_measured"]), ([], False))
-        run = self.rigor("export", write_with_camera("stage.fbx", []), clips, "-o", "out.glb")
-        self.assertIn('walk.fbx: LOST: Model "eye": aiming', run.stderr)
-        self.assertIn("at least", run.stdout)
+        arguments = "export", write_with_camera("stage.fbx", []), clips, "-o", "out.glb"
+        run = self.rigor(*arguments, status=1)
+        self.assertIn('LOST (camera): walk.fbx: Model "eye": aiming', run.stderr)
+        self.assertIn("--accept camera", run.stdout)
+        self.rigor(*arguments, "--accept", "camera")
 
     def test_what_does_not_fit_is_refused_and_nothing_is_written(self):
         self.write_fbx("walk.fbx", walk("walk"))

@@ -42,11 +42,9 @@ class Engines(CommandTest):
 
 class Fix(CommandTest):
     def test_it_bakes_a_model_together_with_its_clips(self):
-        arm = self.json("info", "arm.glb")["nodes"]
-        nodes = [{"name": node["name"]} for node in arm]
-        for index, node in enumerate(arm):
-            if node["parent"] >= 0:
-                nodes[node["parent"]].setdefault("children", []).append(index)
+        arm = (self.folder / "arm.glb").read_bytes()
+        nodes = json.loads(arm[20:20 + int.from_bytes(arm[12:16], "little")])["nodes"]
+        nodes = [{key: node[key] for key in node.keys() - {"mesh", "skin"}} for node in nodes]
         self.write("model.gltf", nodes)
         self.write_elbow("unrelated.gltf")
         files = self.json("check", ".", "--rule", "softimage", status=1)["files"]
@@ -68,7 +66,7 @@ class Fix(CommandTest):
             self.write_elbow(name)
             text = self.rigor("check", f"./{name}", status=1).stdout
             before = len(os.listdir(self.folder))
-            subprocess.run(["bash", "-c", text.split("To fix it: ")[1]], cwd=self.folder,
+            subprocess.run(["bash", "-c", text.splitlines()[1].split(": ", 1)[1]], cwd=self.folder,
                            env={**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}"},
                            capture_output=True, check=True)
             self.assertEqual(len(os.listdir(self.folder)), before + 1)
@@ -162,7 +160,7 @@ class Compare(CommandTest):
         self.assertAlmostEqual(report["joint_distance"], 1, places=5)
         self.assertEqual(report["cause"]["kind"], "scale_rule")
         self.assertRegex(self.rigor(*arguments, status=1).stdout,
-                         r"1 m \(50%\) at tip(.|\n)*starts at fore\n.*an ignored scale rule")
+                         r"an ignored scale rule(.|\n)*starts at fore\n.*1 m \(50%\) at tip")
 
     def test_it_says_when_names_did_not_pair_the_nodes(self):
         self.write("a.gltf", [{"name": "root", "children": [1, 2]}, {}, {}])

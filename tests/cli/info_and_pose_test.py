@@ -44,7 +44,7 @@ class Info(CommandTest):
         self.write("names.gltf", [{"name": name, "matrix": [1, 0, 0, 0, 1, 1, 0, 0,
                                                             0, 0, 1, 0, 0, 0, 0, 1]}])
         for command in ["info", "pose", "check"]:
-            run = self.rigor(command, "names.gltf")
+            run = self.rigor(command, "names.gltf", status=int(command == "check"))
             for stream in [run.stdout, run.stderr]:
                 self.assertIn('a\\u001b[2J\\u000a\\u009b\\u202e"é{}', stream)
         self.assertEqual(self.json("info", "names.gltf")["nodes"][0]["name"], name)
@@ -80,7 +80,7 @@ class Pose(CommandTest):
     def test_overflow_is_refused(self):
         self.write("big.gltf", [{"scale": [1e30] * 3, "children": [1]},
                                 {"name": "far", "translation": [1e30, 0, 0]}])
-        self.assertIn("node far: its world transform is too large",
+        self.assertIn("node 1 \"far\": its world transform is too large",
                       self.refusal("pose", "big.gltf", "--json"))
 
     def test_text_grows_neither_with_depth_nor_with_one_long_name(self):

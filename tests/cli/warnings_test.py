@@ -42,18 +42,24 @@ class Units(CommandTest):
 class Severities(CommandTest):
     def test_losses_stand_out_and_bookkeeping_is_one_line_unless_verbose(self):
         (self.folder / "rig.fbx").write_text(FBX)
-        loss, note = self.rigor("bake", "rig.fbx", "-o", "a.glb").stderr.splitlines()
-        self.assertRegex(loss, "^rigor: warning: rig.fbx: LOST: .*aim")
+        loss, note = self.rigor("bake", "rig.fbx", "-o", "a.glb", status=1).stderr.splitlines()
+        self.assertRegex(loss, r"^rigor: LOST \(constraint\): rig.fbx: .*aim")
         self.assertRegex(note, "^rigor: note: rig.fbx: 1 note .*--verbose")
         self.assertNotIn("BindingTable", note)
-        verbose = self.rigor("bake", "rig.fbx", "-o", "a.glb", "--verbose")
+        verbose = self.rigor("bake", "rig.fbx", "-o", "a.glb", "--verbose", status=1)
         self.assertIn("BindingTable", verbose.stderr)
 
-    def test_export_names_the_file_before_the_mark_as_other_commands_do(self):
+    def test_a_loss_fails_each_command_until_its_kind_is_accepted(self):
         (self.folder / "rig.fbx").write_text(FBX)
-        for output in ("a.glb", "a.rig"):
-            self.assertRegex(self.rigor("export", "rig.fbx", "-o", output).stderr,
-                             "^rigor: warning: rig.fbx: LOST: .*aim")
+        for command in (["check"], ["bake", "-oa.glb"], ["export", "-oa.glb"],
+                        ["export", "-oa.rig"]):
+            run = self.rigor(*command, "rig.fbx", "--accept", "texture", status=1)
+            self.assertRegex(run.stderr, r"^rigor: LOST \(constraint\): rig.fbx: .*aim")
+            self.assertIn("--accept constraint", run.stdout)
+            self.rigor(*command, "rig.fbx", "--accept", "texture,constraint")
+        self.assertIn("'ik' is not one of", self.refusal("check", "rig.fbx", "--accept", "ik"))
+        self.rigor("check", "rig.fbx", "--write-baseline", "known.json")
+        self.rigor("check", "rig.fbx", "--baseline", "known.json")
 
 
 if __name__ == "__main__":

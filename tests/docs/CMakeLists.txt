@@ -85,7 +85,7 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOUR
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 
 set(head "#include <cassert>" "#include <iostream>" "#include <string_view>" "#include <vector>")
-foreach(layer math tracks runtime io edit analysis draw)
+foreach(layer math tracks runtime io edit analysis report draw)
   list(APPEND head "#include <rigor/${layer}.hpp>")
 endforeach()
 set(body "")

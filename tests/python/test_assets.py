@@ -138,8 +138,8 @@ def test_a_baked_file_plays_as_its_source_did_in_any_engine(arm):
 
 
 def test_only_a_bake_for_classic_keeps_shear(bent):
-    assert rigor.bake(bent).lost_shear
-    assert [one.lost_shear for one in rigor.bake([bent, bent], target="classic")] == [False, False]
+    assert rigor.bake(bent).limits == ["shear"]
+    assert [one.limits for one in rigor.bake([bent, bent], engines="classic")] == [[], []]
 
 
 def test_saving_a_bake_never_harms_its_source(arm):

@@ -5,13 +5,13 @@
 namespace rigor {
 
 struct CheckOptions {
-  /// From 1e-5 to 1. It bounds each joint and vertex as a share of the size of its own object, and
-  /// each node's axes as a share of its longest.
+  /// From 1e-5 to 1. It bounds each joint and vertex, and what would hang on each node, as a share
+  /// of the size of its own object.
   double tolerance = 0.001;
-  /// Whatever goes wrong in one of these is a finding. With none, only the differences between
-  /// scale rules are, and the limits of engines are notes.
+  /// Whatever goes wrong in one of these is a finding. Empty stands for all of `named_engines`.
   std::vector<Engine> engines{};
   Progress progress{};
+  std::vector<WarningKind> accept{};  ///< Losses of these kinds do not fail the file.
 };
 
 enum class NoteKind : std::uint8_t {
@@ -32,6 +32,8 @@ enum class NoteKind : std::uint8_t {
   duplicate_names,        ///< `amount` nodes have this node's name.
   duplicate_clip_names,   ///< Each of `clips` shares its name with another. It is about no node.
   layered_clips,          ///< The first of `clips` scales what the second turns.
+  long_turn,              ///< Keys are so far apart that nlerp strays between them.
+  resampling,             ///< Keys fall between the frames of any rate that an importer takes.
 };
 
 /// Something that engines may trip over, though it is no difference between the rules. A report has
@@ -73,7 +75,7 @@ struct Finding {
   double axis_error = 0;  ///< The furthest tip of an axis at `moment`, as a share of the longest.
   /// How many nodes the rules part at. Joints that compensate one after another are one finding.
   std::size_t nodes = 1;
-  std::vector<Engine> engines{};  ///< Those that it affects, of the ones asked for or else of all.
+  std::vector<Engine> engines{};          ///< Those that it affects, of the ones that were judged.
   Engine worst_engine = Engine::classic;  ///< One that is furthest off, for `Playback`.
   /// Empty for a difference between scale rules. Otherwise the limit of an engine that the file
   /// runs into; `scaled` and `turned` are then the same as `node`.
@@ -87,22 +89,12 @@ struct Finding {
 
 /// How far each kind of engine is from the authored motion through one clip: the furthest joint or
 /// vertex, as a share of the size of its object. The vectors are equally long, and never empty.
-/// When engines are asked for, a kind that none of them is has zeros.
+/// A kind that none of the engines is has zeros.
 struct ErrorCurve {
   std::vector<float> times{};
   std::vector<float> classic{};
   std::vector<float> softimage{};
   std::vector<float> weights{};  ///< From the limits on skin weights alone.
-};
-
-/// How one engine plays the file, with all its limits at once. Distances are the furthest at any
-/// time, in the file's units.
-struct EngineResult {
-  Engine engine = Engine::classic;
-  bool passed = true;  ///< No finding names it.
-  double joint_distance = 0;
-  double vertex_distance = 0;
-  double axis_error = 0;
 };
 
 struct CheckReport {
@@ -127,11 +119,12 @@ struct CheckReport {
   /// units.
   double bake_residual = 0;
 
-  std::vector<EngineResult> engines{};  ///< One for each that was asked for.
+  std::vector<EngineResult> engines{};  ///< One for each that was judged, in the file's units.
   /// What could not be played or measured, for people. If there is any, a pass is only partial.
   std::vector<std::string> unchecked{};
+  std::vector<WarningKind> lost{};  ///< The kinds of the file's losses that were not accepted.
 
-  /// Whether there is no finding, or none that a baseline has not accepted.
+  /// Whether nothing is lost, and there is no finding that a baseline has not accepted.
   [[nodiscard]] bool passed() const;
 };
 

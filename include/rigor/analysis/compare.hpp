@@ -12,6 +12,7 @@ struct CompareOptions {
   double tolerance = 0.001;        ///< As in `CheckOptions`, against the source's objects.
   std::optional<Engine> engine{};  ///< Plays the other file as this would, not as authored.
   Progress progress{};
+  bool joints_only = false;  ///< Leaves meshes out of it, as for a file of clips.
 };
 
 /// What most likely made two files differ.
@@ -29,19 +30,11 @@ enum class LikelyCause : std::uint8_t {
   weights,         ///< The joints agree, and the vertex's weights differ.
   morph,           ///< The joints agree, and the morph targets or their weights differ.
   geometry,        ///< The joints agree, and the mesh or its bind pose differs.
+  quantised_keys,  ///< The other file's rotations were rounded to integers.
 };
 
 /// The enumerator's own name, which JSON and Python use too.
 [[nodiscard]] std::string_view to_string(LikelyCause cause);
-
-/// The worst case of one kind of error. Its node and its moment are the source's.
-struct WorstCase {
-  std::uint32_t node = 0;  ///< For a vertex, the node that has most of its weight.
-  Moment moment{};
-  double distance = 0;  ///< In metres. 0 for axes.
-  /// Of the size of its object. For axes, the furthest tip of one as a share of the longest.
-  double share = 0;
-};
 
 /// Where a difference starts.
 struct Diagnosis {
@@ -50,34 +43,29 @@ struct Diagnosis {
   LikelyCause cause = LikelyCause::rotation;
 };
 
-struct ClipComparison {
+struct ClipComparison : Deviation {
   std::size_t source = 0;  ///< The clip's index in each file.
   std::size_t other = 0;
   double offset = 0;  ///< The other's time is the source's plus this many seconds.
   bool passed = true;
-  WorstCase joint{};
-  WorstCase vertex{};
-  WorstCase axes{};
   std::vector<float> times{};   ///< The source's.
   std::vector<float> shares{};  ///< The worst joint or vertex at each.
 };
 
-struct CompareReport {
-  /// Nothing is over the tolerance, and the other file has every clip in which the source moves.
+/// The deviation is over all the clips, or in the rest pose if the files share none. It is in
+/// metres, and its nodes, meshes and moments are the source's.
+struct CompareReport : Deviation {
+  /// Nothing is over the tolerance, and nothing is in `losses`.
   bool passed = true;
   double tolerance = 0;
   double size = 1;           ///< Of the source's main object, in metres.
   std::size_t vertices = 0;  ///< How many of the source's were measured.
 
-  double joint_distance = 0;  ///< The furthest at any time, in metres.
-  double vertex_distance = 0;
-  WorstCase joint{};  ///< Over all the clips, or in the rest pose if the files share none.
-  WorstCase vertex{};
-  WorstCase axes{};
-  /// Where `vertex` is: an index into the source's `Asset::meshes`, and one into its positions.
-  std::size_t worst_mesh = 0;
-  std::size_t worst_vertex = 0;
   std::optional<Diagnosis> diagnosis{};  ///< Empty if nothing is over the tolerance.
+
+  /// What no distance shows: missing clips, meshes, vertices and morph targets, and another size or
+  /// way up.
+  std::vector<Warning> losses{};
 
   std::vector<ClipComparison> clips{};
   bool rest_differs = false;  ///< Over the tolerance. It fails only where a clip shows it.
@@ -99,8 +87,8 @@ struct CompareReport {
 
 /// Matches nodes by name, prefixes aside, and clips by name or order. Nodes that have no name, or
 /// share one, match by their place in the hierarchy, and failing that by their order. It allows for
-/// units, axes, clip starts, added nodes, bones turned by a constant, and reordered or split
-/// vertices. Refuses two files that share no node.
+/// the units and axes that each file states, clip starts, added nodes, bones turned by a constant,
+/// and reordered or split vertices. Refuses two files that share no node.
 Result<CompareReport> compare(const Asset& source, const Asset& other,
                               const CompareOptions& options = {});
 

@@ -58,7 +58,15 @@ struct EngineProfile {
   bool needs_connected_joints = false;
   bool needs_one_root = false;   ///< One joint of a skin must be above all its others.
   bool plays_from_zero = false;  ///< A clip that starts later holds its first key until then.
+  /// Between two keys it blends quaternions in a straight line, so a long turn runs unevenly.
+  bool turns_by_nlerp = false;
+  /// It replaces a clip's keys with evenly spaced ones on import, at a rate that the user can set.
+  bool resamples = false;
 };
+
+/// The rate of an engine that resamples unless it is told otherwise, and the most that is advised.
+inline constexpr double default_import_fps = 30;
+inline constexpr double most_import_fps = 120;
 
 [[nodiscard]] const EngineProfile& profile_of(Engine engine);
 

@@ -1,30 +1,17 @@
 /// An asset's poses and vertices at any moment, as authored or as an engine would show them.
 #pragma once
 
-#include <functional>
-
-#include "rigor/analysis/engines.hpp"
+#include "rigor/analysis/deviation.hpp"
 #include "rigor/io/asset.hpp"
 
 namespace rigor {
 
-/// A pose of an asset.
-struct Moment {
-  std::optional<std::size_t> clip{};  ///< Empty for the rest pose.
-  float time = 0;
-
-  friend bool operator==(const Moment&, const Moment&) = default;
-};
-
-/// Told how much of a long job is done, from 0 to 1. It may be called from any thread, but from
-/// one at a time.
-using Progress = std::function<void(double)>;
-
 /// Plays one asset, which must outlive it. It starts at the rest pose.
 class Playback {
  public:
-  /// With an engine it uses that engine's product of transforms and its limit on weights. Without
-  /// one it plays the asset as authored. Refuses a rest pose that overflows.
+  /// With an engine it uses that engine's product of transforms, its way of turning between keys
+  /// and its limit on weights. Without one it plays the asset as authored. Refuses a rest pose that
+  /// overflows.
   static Result<Playback> start(const Asset& asset, std::optional<Engine> engine = {});
 
   Playback(Playback&&) noexcept;

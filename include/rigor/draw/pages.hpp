@@ -9,8 +9,7 @@
 
 namespace rigor {
 
-struct Exported;
-struct ExportOptions;
+struct Converted;
 
 namespace draw {
 struct Entry;
@@ -31,10 +30,8 @@ class ReportEntry {
   /// `report` is what `compare` gave for the two.
   ReportEntry(const Asset& source, const Asset& other, const CompareReport& report);
 
-  /// `exported` is what `export_glb` gave with these options, to be saved at `path`. `account` is
-  /// lines of text on what was done.
-  ReportEntry(const std::filesystem::path& path, const Exported& exported,
-              const ExportOptions& options, std::span<const std::string> account = {});
+  /// `output` is a bake or an export, to be saved at `path`.
+  ReportEntry(const std::filesystem::path& path, const Converted& output);
 
   /// A file that could not be checked.
   ReportEntry(const std::filesystem::path& path, const Error& error);
@@ -46,7 +43,8 @@ class ReportEntry {
 
 /// One page that loads nothing, with each file's findings beside its character, which plays as
 /// authored and as each engine would show it. Files that differ come first, worst first. The page
-/// stays under 8 MB, and says what it left out.
+/// stays under 8 MB, and says what it left out. It names no folder but those that tell two files
+/// apart.
 [[nodiscard]] std::string draw_report(std::span<const ReportEntry> entries);
 
 }  // namespace rigor

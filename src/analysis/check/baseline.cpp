@@ -7,6 +7,8 @@
 
 #include "check/scale_findings.hpp"
 #include "measure/asset_facts.hpp"
+#include "rigor/io/detail/refusal.hpp"
+#include "rigor/io/detail/text.hpp"
 
 namespace rigor {
 namespace detail {
@@ -19,12 +21,8 @@ constexpr int baseline_version = 1;
 /// A path has at most this many names, so that a deep chain does not make the file huge.
 constexpr int longest_path = 16;
 
-/// JSON holds only valid UTF-8, so a name is compared as it would be written.
-std::string as_written(const std::string& text) {
-  const std::string quoted =
-      BaselineJson(text).dump(-1, ' ', false, BaselineJson::error_handler_t::replace);
-  return BaselineJson::parse(quoted).get<std::string>();
-}
+/// An entry of a kind that starts so accepts the losses of the kind that follows.
+constexpr std::string_view loss_prefix = "lost_";
 
 /// Four digits are finer than any margin, and keep the last bits of a float out of the file.
 double to_four_digits(double value) {
@@ -51,7 +49,7 @@ class FindingNamer {
       if (turned != scaled) entry.turned = name_of_node(turned);
     } else if (finding.trouble->kind == NoteKind::late_clip) {
       for (const std::size_t clip : finding.clips) {
-        entry.clips.push_back(as_written(asset_.clip_info[clip].name));
+        entry.clips.push_back(valid_utf8(asset_.clip_info[clip].name));
       }
       std::ranges::sort(entry.clips);
     } else if (finding.share == 0) {
@@ -73,7 +71,7 @@ class FindingNamer {
       if (!parent) break;
       node = *parent;
     }
-    return as_written(path);
+    return valid_utf8(path);
   }
 
   const Asset& asset_;
@@ -88,17 +86,46 @@ bool is_no_worse(const AcceptedFinding& now, const AcceptedFinding& before, doub
   const auto holds = [&](double value, double was) {
     return value <= std::max(was * 1.02, was + tolerance / 10);
   };
+  // A scale rule stands for engines, so a finding that was accepted for engines is for it too.
+  const auto is_rule = [](const std::string& name) { return parse_scale_rule(name).has_value(); };
+  std::vector<std::string> engines = now.engines;
+  if (std::ranges::none_of(before.engines, is_rule)) std::erase_if(engines, is_rule);
   return holds(now.share, before.share) && holds(now.axis_error, before.axis_error) &&
-         now.count <= before.count && std::ranges::includes(before.engines, now.engines) &&
+         now.count <= before.count && std::ranges::includes(before.engines, engines) &&
          std::ranges::includes(before.clips, now.clips);
+}
+
+/// A member of an object. One that is absent is `otherwise`, or is refused if that is empty.
+template <class Value>
+Value member_of(const BaselineJson& object, const std::string& name, const char* type,
+                std::optional<Value> otherwise = {}) {
+  if (otherwise && object.is_object() && !object.contains(name)) return *otherwise;
+  try {
+    return object.at(name).get<Value>();
+  } catch (const BaselineJson::exception&) {
+    throw Refusal("is not a baseline: its member \"" + name + "\" must be " + type);
+  }
 }
 
 AcceptedFinding read_entry(const BaselineJson& json) {
   using Names = std::vector<std::string>;
-  AcceptedFinding entry{json.at("kind").get<std::string>(), json.value("scaled", ""),
-                        json.value("turned", ""),           json.value("engines", Names{}),
-                        json.value("clips", Names{}),       json.value("share", 0.0),
-                        json.value("axis_error", 0.0),      json.value("count", 0.0)};
+  const auto text = [&](const char* name) {
+    return member_of<std::string>(json, name, "text", "");
+  };
+  const auto names = [&](const char* name) {
+    return member_of<Names>(json, name, "a list of names", Names{});
+  };
+  const auto number = [&](const char* name) {
+    return member_of<double>(json, name, "a number", 0);
+  };
+  AcceptedFinding entry{member_of<std::string>(json, "kind", "text"),
+                        text("scaled"),
+                        text("turned"),
+                        names("engines"),
+                        names("clips"),
+                        number("share"),
+                        number("axis_error"),
+                        number("count")};
   std::ranges::sort(entry.engines);
   std::ranges::sort(entry.clips);
   return entry;
@@ -121,19 +148,21 @@ BaselineJson write_entry(const AcceptedFinding& entry) {
 
 void record_findings(Baseline& baseline, const std::string& file, const Asset& asset,
                      const CheckReport& report) {
-  const std::string key = detail::as_written(file);
+  const std::string key = detail::valid_utf8(file);
   baseline.files.erase(key);
-  if (report.findings.empty()) return;
+  if (report.findings.empty() && report.lost.empty()) return;
   std::vector<AcceptedFinding>& entries = baseline.files[key];
   const detail::FindingNamer name(asset);
   for (const Finding& finding : report.findings) entries.push_back(name(finding));
+  for (const WarningKind kind : report.lost)
+    entries.push_back({std::string(detail::loss_prefix).append(to_string(kind))});
   std::ranges::stable_sort(entries, {}, detail::identity_of);
 }
 
 std::size_t accept_findings(const Baseline& baseline, const std::string& file, const Asset& asset,
                             CheckReport& report) {
   for (Finding& finding : report.findings) finding.accepted = false;
-  const auto found = baseline.files.find(detail::as_written(file));
+  const auto found = baseline.files.find(detail::valid_utf8(file));
   if (found == baseline.files.end()) return 0;
 
   // Nameless or equally named nodes can give several findings one identity. Both lists have the
@@ -151,6 +180,9 @@ std::size_t accept_findings(const Baseline& baseline, const std::string& file, c
     finding.accepted = match != end;
     if (first != end) unused.erase(finding.accepted ? match : first);
   }
+  std::erase_if(report.lost, [&](WarningKind kind) {
+    return unused.erase({std::string(detail::loss_prefix).append(to_string(kind)), "", ""}) > 0;
+  });
   return unused.size();
 }
 
@@ -174,21 +206,24 @@ Result<Baseline> parse_baseline(std::string_view json) {
     if (!root.is_object() || !root.contains("rigor_baseline")) {
       return Error{"is not a baseline: it has no \"rigor_baseline\" member"};
     }
-    const double version = root.at("rigor_baseline").get<double>();
+    const double version = detail::member_of<double>(root, "rigor_baseline", "a number");
     if (version != detail::baseline_version) {
       return Error{"is a baseline of version " + root.at("rigor_baseline").dump() +
                        ", and this rigor reads version " + std::to_string(detail::baseline_version),
                    ErrorKind::unsupported};
     }
     Baseline baseline;
-    for (const BaselineJson& file : root.at("files").get_ref<const BaselineJson::array_t&>()) {
-      std::vector<AcceptedFinding>& entries = baseline.files[file.at("file").get<std::string>()];
-      for (const BaselineJson& entry :
-           file.at("findings").get_ref<const BaselineJson::array_t&>()) {
+    using List = BaselineJson::array_t;
+    for (const BaselineJson& file : detail::member_of<List>(root, "files", "a list")) {
+      std::vector<AcceptedFinding>& entries =
+          baseline.files[detail::member_of<std::string>(file, "file", "text")];
+      for (const BaselineJson& entry : detail::member_of<List>(file, "findings", "a list")) {
         entries.push_back(detail::read_entry(entry));
       }
     }
     return baseline;
+  } catch (const detail::Refusal& refusal) {
+    return refusal.error;
   } catch (const BaselineJson::exception& error) {
     // The library's message starts with its own code for the error, in brackets.
     const std::string_view cause = error.what();

@@ -2,49 +2,35 @@
 /// cause. Engines that agree on a way share its measurement.
 #include "rigor/analysis/check.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include "check/notes.hpp"
 #include "check/scale_findings.hpp"
 #include "check/weights.hpp"
 #include "measure/asset_facts.hpp"
+#include "measure/engine_meter.hpp"
 #include "measure/times.hpp"
+#include "rigor/analysis/detail/parallel.hpp"
 #include "rigor/io/detail/refusal.hpp"
 
 namespace rigor {
 namespace detail {
 namespace {
 
-/// The asset as one simulation plays it, beside the asset as it was authored.
-struct Trial {
-  Simulation simulation{};
-  Difference difference{};
-  std::vector<Finding> findings{};  ///< Empty unless the simulation changes only the product.
+/// One way, other than its product of transforms, in which an engine departs from the file.
+struct Departure {
+  NoteKind kind = NoteKind::weight_count;
+  Simulation how{};
+  Extent extent = Extent::everything;
 };
 
-/// The ways in which one engine departs from the file. A default `Simulation` is none.
-struct Departures {
-  Engine engine = Engine::classic;
-  Simulation product{};
-  Simulation weight_count{};
-  Simulation weight_sum{};
-  Simulation all{};  ///< Only for an engine that was asked for.
-};
-
-/// What a finding tells of a limit on weights, beyond what its note does.
+/// What a finding tells of a departure, beyond what its note does.
 struct Measured {
   std::optional<Engine> worst_engine{};
-  Peak worst{};
+  Deviation worst{};
   bool at_rest = false;
 };
-
-void raise_curve(std::vector<float>& curve, std::span<const float> shares) {
-  for (std::size_t i = 0; i < curve.size(); ++i) curve[i] = std::max(curve[i], shares[i]);
-}
 
 template <class Item>
 void merge_sorted(std::vector<Item>& into, const std::vector<Item>& more) {
@@ -57,136 +43,80 @@ class Checker {
  public:
   Checker(const Asset& asset, const CheckOptions& options)
       : asset_(asset),
-        options_(options),
-        engines_are_named_(!options.engines.empty()),
-        engines_(options.engines),
-        itself_(match_itself(asset)),
-        objects_(find_objects(asset)),
-        report_{.size = objects_.size, .tolerance = options.tolerance, .poses = 1} {
-    if (!engines_are_named_) engines_.assign(named_engines.begin(), named_engines.end());
-    for (const Mesh& mesh : asset.meshes) report_.vertices += mesh.positions->size();
-  }
+        tolerance_(options.tolerance),
+        engines_(or_all_engines(options.engines)),
+        meter_(asset, {{&asset, match_itself(asset), find_objects(asset)}}, tolerance_, {},
+               options.progress),
+        input_{asset, meter_.pairings()[0].matches, meter_.pairings()[0].objects, tolerance_,
+               engines_},
+        report_{.size = input_.objects.size,
+                .tolerance = tolerance_,
+                .vertices = count_vertices(asset),
+                .poses = 1,
+                .unchecked = unmeasured_parts(asset.diagnostics),
+                .lost = lost_kinds(asset.diagnostics, options.accept)} {}
 
   CheckReport run() && {
-    plan_trials();
     start_curves();
-    for (Trial& trial : trials_) play(trial);
-
     add_scale_findings();
-    note_transforms(input(), report_);
-    add_weight_note(note_weight_count(asset_), &Departures::weight_count);
-    add_weight_note(note_weight_sum(asset_), &Departures::weight_sum);
-    note_structure(input(), report_.notes);
-    if (report_.findings.empty()) add_layering_note();
-    if (engines_are_named_) {
-      promote_notes();
-      for (const Departures& departures : departures_) add_result(departures);
+    note_transforms(input_, report_);
+    for (const std::optional<Note>& note : {note_weight_count(asset_), note_weight_sum(asset_)}) {
+      if (note) report_.notes.push_back(*note);
     }
-    list_unchecked();
+    note_structure(input_, report_.notes);
+    if (report_.findings.empty()) add_layering_note();
+    for (const Engine engine : engines_) judge(engine);
+    promote_notes();
+    for (EngineResult& result : report_.engines) result.passed = !has_finding(result.engine);
 
     std::ranges::stable_sort(report_.notes, {}, &Note::kind);
     std::ranges::stable_sort(report_.findings, std::greater{}, [&](const Finding& finding) {
-      return severity_of(finding, options_.tolerance);
+      return severity_of(finding, tolerance_);
     });
-    if (options_.progress) options_.progress(1);
     return std::move(report_);
   }
 
  private:
-  [[nodiscard]] CheckInput input() const {
-    return {asset_, itself_, objects_, options_.tolerance, engines_};
-  }
-
-  void plan_trials() {
-    std::vector<Engine> played = engines_;
-    if (!engines_are_named_) played.insert(played.begin(), {Engine::classic, Engine::softimage});
-    std::map<EngineProduct, std::optional<EngineProduct>> products;
-    std::map<std::tuple<std::uint32_t, bool, bool>, WeightLimit> limits;
-    const auto simplest = [&](const WeightLimit& limit) {
-      const auto [known, is_new] =
-          limits.try_emplace({limit.per_vertex, limit.keeps_heaviest, limit.normalizes});
-      return is_new ? known->second = simplest_limit(asset_, limit) : known->second;
-    };
-
-    for (const Engine engine : played) {
-      const EngineProfile& profile = profile_of(engine);
-      const auto [product, is_new] = products.try_emplace(profile.product);
-      if (is_new) product->second = simplest_product(asset_, profile.product);
-      Departures departures{engine, {product->second}};
-
-      // For a note, one figure for all the engines that drop the same weights is enough.
-      WeightLimit limit = profile.weights;
-      limit.normalizes |= !engines_are_named_;
-      limit = simplest(limit);
-      if (limit.per_vertex > 0) departures.weight_count.weights = limit;
-      departures.weight_sum.weights = simplest({.normalizes = profile.weights.normalizes});
-      if (engines_are_named_) departures.all = {product->second, limit};
-
-      for (const Simulation& simulation :
-           {departures.product, departures.weight_count, departures.weight_sum, departures.all}) {
-        if (simulation != Simulation{} && !trial_of(simulation)) trials_.push_back({simulation});
-      }
-      departures_.push_back(departures);
-    }
-  }
-
-  [[nodiscard]] const Trial* trial_of(const Simulation& simulation) const {
-    const auto found = std::ranges::find(trials_, simulation, &Trial::simulation);
-    return found == trials_.end() ? nullptr : &*found;
-  }
-
   void start_curves() {
     report_.curves.resize(asset_.clips.size());
-    tbb::parallel_for(std::size_t{0}, report_.curves.size(), [&](std::size_t clip) {
+    parallel_for(report_.curves.size(), [&](std::size_t clip) {
       const doc::Clip& info = asset_.clip_info[clip];
-      std::vector<float> times = times_to_sample(info, info, itself_.clips[clip], true,
-                                                 static_cast<float>(options_.tolerance));
+      std::vector<float> times = times_to_sample(info, info, input_.itself.clips[clip], true,
+                                                 static_cast<float>(tolerance_));
       const std::vector<float> zeros(times.size());
       report_.curves[clip] = {std::move(times), zeros, zeros, zeros};
     });
     for (const ErrorCurve& curve : report_.curves) report_.poses += curve.times.size();
   }
 
-  void play(Trial& trial) {
-    MeasureOptions options{options_.tolerance, trial.simulation};
-    if (options_.progress) {
-      options.progress = [&](double share) {
-        options_.progress((trials_done_ + share) / static_cast<double>(trials_.size() + 1));
-      };
-    }
-    const Comparison comparison(asset_, asset_, itself_, objects_, options);
-    trial.difference = measure_difference(comparison);
-    ++trials_done_;
-
-    const std::optional<EngineProduct> product = trial.simulation.product;
-    if (product && trial.simulation.weights != WeightLimit{}) return;
-    if (product) trial.findings = find_scale_causes(comparison, trial.difference);
-    if (product == EngineProduct::unreal && !engines_are_named_) return;
-    const auto curve = !product                             ? &ErrorCurve::weights
-                       : product == EngineProduct::matrices ? &ErrorCurve::classic
-                                                            : &ErrorCurve::softimage;
+  void raise_curves(std::vector<float> ErrorCurve::*which, const Difference& difference) {
     for (std::size_t clip = 0; clip < report_.curves.size(); ++clip) {
-      raise_curve(report_.curves[clip].*curve, trial.difference.clips[clip].shares);
+      std::vector<float>& curve = report_.curves[clip].*which;
+      std::ranges::transform(curve, difference.clips[clip].shares, curve.begin(),
+                             [](float a, float b) { return std::max(a, b); });
     }
   }
 
   void add_scale_findings() {
+    for (const Engine engine : engines_) {
+      const auto product = simplest_product(asset_, profile_of(engine).product);
+      if (product) by_product_[*product].push_back(engine);
+    }
     std::map<std::array<std::uint32_t, 2>, Finding> by_cause;
-    for (const Departures& departures : departures_) {
-      const Trial* trial = trial_of(departures.product);
-      if (!trial) continue;
-      for (Finding finding : trial->findings) {
-        finding.engine = rule_of(*departures.product.product);
-        finding.worst_engine = departures.engine;
-        if (std::ranges::count(engines_, departures.engine) > 0)
-          finding.engines = {departures.engine};
-        const auto cause = cause_key(asset_.skeleton, finding.scaled, finding.turned);
-        // Unless it is asked for, Unreal only adds its name to a difference between the rules.
-        if (!engines_are_named_ && departures.product.product == EngineProduct::unreal &&
-            !by_cause.contains(cause))
-          continue;
-        const auto [place, is_new] = by_cause.try_emplace(cause, finding);
-        if (!is_new) merge(place->second, std::move(finding));
+    for (const auto& [product, engines] : by_product_) {
+      const Difference& difference = meter_.differences({product})[0];
+      raise_curves(
+          product == EngineProduct::matrices ? &ErrorCurve::classic : &ErrorCurve::softimage,
+          difference);
+      const Comparison comparison(asset_, asset_, input_.itself, input_.objects,
+                                  {tolerance_, {product}});
+      for (Finding& finding : find_scale_causes(comparison, difference)) {
+        finding.engine = rule_of(product);
+        finding.worst_engine = engines[0];
+        merge_sorted(finding.engines, engines);
+        const auto [known, is_new] = by_cause.try_emplace(
+            cause_key(asset_.skeleton, finding.scaled, finding.turned), finding);
+        if (!is_new) merge(known->second, std::move(finding));
       }
     }
     for (auto& [cause, finding] : by_cause) report_.findings.push_back(std::move(finding));
@@ -194,10 +124,8 @@ class Checker {
 
   /// Leaves in `kept` the worse of the two, with the engines and the clips of both.
   void merge(Finding& kept, Finding other) const {
-    if (severity_of(other, options_.tolerance) >
-        severity_of(kept, options_.tolerance) * (1 + 1e-5)) {
+    if (severity_of(other, tolerance_) > severity_of(kept, tolerance_) * (1 + 1e-5))
       std::swap(kept, other);
-    }
     kept.both_engines |= other.both_engines || (other.engine == ScaleRule::classic) !=
                                                    (kept.engine == ScaleRule::classic);
     kept.at_rest |= other.at_rest;
@@ -206,55 +134,89 @@ class Checker {
     merge_sorted(kept.engines, other.engines);
   }
 
-  /// Adds to `note` what `difference` did to the vertices in `engine`.
-  void add_distances(const Difference& difference, Engine engine, Note& note) {
-    Measured& measured = measured_[note.kind];
-    measured.at_rest |= difference.rest.worst.share() > options_.tolerance;
-    for (std::size_t clip = 0; clip < difference.clips.size(); ++clip) {
-      if (difference.clips[clip].worst.share() > options_.tolerance)
-        merge_sorted(note.clips, {clip});
-    }
-    const Peak& worst = difference.worst.vertex;
-    if (worst.share <= note.share) return;
-    measured.worst_engine = engine;
-    measured.worst = worst;
-    note.node = asset_.meshes[worst.mesh_pair].node;
-    note.moment = worst.moment;
-    note.distance = worst.distance;
-    note.share = worst.share;
-  }
-
-  void add_weight_note(std::optional<Note> note, Simulation Departures::*way) {
-    if (!note) return;
-    for (const Departures& departures : departures_) {
-      const Trial* trial = trial_of(departures.*way);
-      if (!trial) continue;
-      add_distances(trial->difference, departures.engine, *note);
-      if (trial->difference.worst.share() > options_.tolerance)
-        note->engines.push_back(departures.engine);
-    }
-    report_.notes.push_back(std::move(*note));
-  }
-
   void add_layering_note() {
     std::optional<Note> worst;
-    for (const Trial& trial : trials_) {
-      if (trial.simulation.weights != WeightLimit{}) continue;
-      std::optional<Note> note = note_layering(input(), *trial.simulation.product);
+    for (const auto& [product, engines] : by_product_) {
+      std::optional<Note> note = note_layering(input_, product);
       if (!note) continue;
-      for (const Departures& departures : departures_) {
-        if (departures.product != trial.simulation) continue;
-        if (std::ranges::count(engines_, departures.engine) > 0)
-          note->engines.push_back(departures.engine);
-      }
+      note->engines = engines;
       if (worst && worst->share > note->share) std::swap(worst, note);
       if (worst) merge_sorted(note->engines, worst->engines);
       worst = std::move(note);
     }
-    if (worst) report_.notes.push_back(std::move(*worst));
+    if (worst) report_.notes.push_back(*std::move(worst));
   }
 
-  /// A limit of an engine that was asked for is a finding.
+  [[nodiscard]] std::vector<Departure> departures_of(const EngineResult& total) const {
+    const Simulation all = simulation_of(asset_, total.engine);
+    std::vector<Departure> ways;
+    if (all.weights.per_vertex > 0)
+      ways.push_back({NoteKind::weight_count, {.weights = all.weights}});
+    if (!all.weights.normalizes)
+      ways.push_back({NoteKind::weight_sum, {.weights = {.normalizes = false}}});
+    if (all.nlerp) ways.push_back({NoteKind::long_turn, {.nlerp = true}});
+    if (total.import_fps && !total.passed) {
+      ways.push_back({NoteKind::resampling,
+                      {.fps = *total.import_fps},
+                      total.at_frames ? Extent::frames : Extent::everything});
+    }
+    return ways;
+  }
+
+  /// Plays the engine with all its limits, and then with each alone.
+  void judge(Engine engine) {
+    const EngineResult& total = report_.engines.emplace_back(meter_.play_in(engine));
+    std::optional<std::pair<float, NoteKind>> greatest;
+    bool is_explained = total.passed || has_finding(engine);
+    for (const Departure& way : departures_of(total)) {
+      const Difference& difference = meter_.differences(way.how, way.extent)[0];
+      if (way.how.poses_as({})) raise_curves(&ErrorCurve::weights, difference);
+      const float share = difference.worst.share();
+      if (share > tolerance_ || way.how.poses_as({})) add_distances(way.kind, engine, difference);
+      is_explained |= share > tolerance_;
+      greatest = std::max(greatest, std::optional(std::pair(share, way.kind)));
+      if (way.kind == NoteKind::weight_count) note_untried_weights();
+    }
+    if (is_explained || !greatest) return;
+    // Errors that are each within the tolerance can add up to more. The greatest gets the blame.
+    Simulation all = simulation_of(asset_, engine);
+    all.fps = total.import_fps.value_or(0);
+    add_distances(greatest->second, engine, meter_.differences(all)[0]);
+  }
+
+  /// Adds what `difference` did in `engine` to the note of that kind.
+  void add_distances(NoteKind kind, Engine engine, const Difference& difference) {
+    auto note = std::ranges::find(report_.notes, kind, &Note::kind);
+    if (note == report_.notes.end()) {
+      if (difference.worst.share() <= tolerance_) return;
+      note = report_.notes.insert(note, {.kind = kind});
+    }
+    if (difference.worst.share() > tolerance_) merge_sorted(note->engines, {engine});
+    Measured& measured = measured_[kind];
+    measured.at_rest |= difference.rest.worst.share() > tolerance_;
+    for (std::size_t clip = 0; clip < difference.clips.size(); ++clip) {
+      if (difference.clips[clip].worst.share() > tolerance_) merge_sorted(note->clips, {clip});
+    }
+    const WorstCase& worst = difference.worst.worst();
+    if (worst.share <= note->share) return;
+    measured.worst_engine = engine;
+    measured.worst = difference.worst;
+    const bool is_of_weights = kind == NoteKind::weight_count || kind == NoteKind::weight_sum;
+    note->node =
+        is_of_weights && !asset_.meshes.empty() ? asset_.meshes[worst.mesh].node : worst.node;
+    note->moment = worst.moment;
+    note->distance = worst.distance;
+    note->share = worst.share;
+  }
+
+  void note_untried_weights() {
+    const std::string part =
+        "it has no clip, so the weights that an engine drops were tried in the rest pose only";
+    if (!has_any_motion(asset_) && std::ranges::count(report_.unchecked, part) == 0)
+      report_.unchecked.push_back(part);
+  }
+
+  /// A limit that an engine runs into is a finding.
   void promote_notes() {
     std::erase_if(report_.notes, [&](const Note& note) {
       if (note.engines.empty() || note.kind == NoteKind::layered_clips) return false;
@@ -266,17 +228,19 @@ class Checker {
            .engine = rule_of(profile_of(engine).product),
            .moment = note.moment,
            .node = note.node,
-           .vertex_distance = note.distance,
+           .joint_distance = measured.worst.joint.distance,
+           .vertex_distance = measured.worst.vertex.distance,
            .share = note.share,
            .at_rest = note.clips.empty() || measured.at_rest,
            .clips = note.clips,
            .size = note.share > 0 ? note.distance / note.share : report_.size,
+           .axis_error = measured.worst.axis_error,
            .nodes = note.nodes,
            .engines = note.engines,
            .worst_engine = engine,
            .trouble = note,
-           .vertex = measured.worst.vertex,
-           .mesh = measured.worst.mesh_pair});
+           .vertex = measured.worst.vertex.vertex,
+           .mesh = measured.worst.vertex.mesh});
       return true;
     });
   }
@@ -287,69 +251,22 @@ class Checker {
     });
   }
 
-  /// Errors that are each within the tolerance can add up to more. The weights get the blame then.
-  void blame_sum_on_weights(const Departures& departures, const Difference& total) {
-    const NoteKind kind =
-        departures.weight_count == Simulation{} ? NoteKind::weight_sum : NoteKind::weight_count;
-    for (Finding& finding : report_.findings) {
-      if (!finding.trouble || finding.trouble->kind != kind) continue;
-      finding.engines.push_back(departures.engine);
-      finding.trouble->engines = finding.engines;
-    }
-    const auto note = std::ranges::find(report_.notes, kind, &Note::kind);
-    if (note == report_.notes.end()) return;
-    add_distances(total, departures.engine, *note);
-    note->engines = {departures.engine};
-    promote_notes();
-  }
-
-  void add_result(const Departures& departures) {
-    EngineResult& result = report_.engines.emplace_back(EngineResult{departures.engine});
-    if (const Trial* trial = trial_of(departures.all)) {
-      const Difference& total = trial->difference;
-      result.joint_distance = total.joint_distance;
-      result.vertex_distance = total.vertex_distance;
-      result.axis_error = total.worst.axes.share;
-      if (total.worst.share() > options_.tolerance && !has_finding(departures.engine)) {
-        blame_sum_on_weights(departures, total);
-      }
-    }
-    result.passed = !has_finding(departures.engine);
-  }
-
-  void list_unchecked() {
-    report_.unchecked = unmeasured_parts(asset_);
-    const bool drops_weights = std::ranges::any_of(departures_, [](const Departures& departures) {
-      return departures.weight_count != Simulation{};
-    });
-    bool moves = false;
-    for (std::size_t clip = 0; clip < asset_.clips.size() && !moves; ++clip) {
-      moves = has_motion(asset_, clip);
-    }
-    if (engines_are_named_ && drops_weights && !moves) {
-      report_.unchecked.emplace_back(
-          "it has no clip, so the weights that an engine drops were tried in the rest pose only");
-    }
-  }
-
   const Asset& asset_;
-  const CheckOptions& options_;
-  bool engines_are_named_;  ///< Otherwise all are judged, and only on their scale rules.
+  double tolerance_;
   std::vector<Engine> engines_;
-  Correspondence itself_;
-  Objects objects_;
+  EngineMeter meter_;
+  CheckInput input_;
   CheckReport report_;
-
-  std::vector<Departures> departures_;
-  std::vector<Trial> trials_;
-  double trials_done_ = 0;
+  std::map<EngineProduct, std::vector<Engine>> by_product_;  ///< Those that change some pose.
   std::map<NoteKind, Measured> measured_;
 };
 
 }  // namespace
 }  // namespace detail
 
-bool CheckReport::passed() const { return std::ranges::all_of(findings, &Finding::accepted); }
+bool CheckReport::passed() const {
+  return lost.empty() && std::ranges::all_of(findings, &Finding::accepted);
+}
 
 std::string_view kind_of(const Finding& finding) {
   return finding.trouble ? to_string(finding.trouble->kind) : "scale_rule";
@@ -358,7 +275,9 @@ std::string_view kind_of(const Finding& finding) {
 Result<CheckReport> check(const Asset& asset, const CheckOptions& options) {
   return detail::catch_refusal(asset.path, [&] {
     detail::require_tolerance(options.tolerance);
-    return detail::Checker(asset, options).run();
+    CheckReport report = detail::Checker(asset, options).run();
+    if (options.progress) options.progress(1);
+    return report;
   });
 }
 

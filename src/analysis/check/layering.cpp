@@ -66,16 +66,13 @@ std::optional<Note> note_layering(const CheckInput& input, EngineProduct product
       }
       poses[1] = poses[0];
       meter.set(poses, static_cast<float>(moments.size()));
-      (void)meter.measure(Search::verdict);
+      (void)meter.measure(Search::worst_only);
       moments.push_back({clip, time});
     }
   }
 
-  Peak worst;
-  for (const Peaks& peaks : meter.peaks()) {
-    worst.raise_to(peaks.joint);
-    worst.raise_to(peaks.vertex);
-  }
+  WorstCase worst = meter.worst().joint;
+  worst.raise_to(meter.worst().vertex);
   if (worst.share <= input.tolerance) return std::nullopt;
   const Moment& moment = moments[static_cast<std::size_t>(worst.moment.time)];
   return Note{.kind = NoteKind::layered_clips,

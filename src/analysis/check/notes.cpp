@@ -5,23 +5,25 @@
 namespace rigor {
 
 std::string_view to_string(NoteKind kind) {
-  constexpr std::array<std::string_view, 17> names{"shear",
-                                                   "mirror",
-                                                   "determinant_sign",
-                                                   "zero_scale",
-                                                   "unnormalised_rotation",
-                                                   "weight_count",
-                                                   "weight_sum",
-                                                   "joint_count",
-                                                   "broken_skeleton",
-                                                   "several_roots",
-                                                   "late_clip",
-                                                   "empty_clip",
-                                                   "armature_scale",
-                                                   "bind_pose",
-                                                   "duplicate_names",
-                                                   "duplicate_clip_names",
-                                                   "layered_clips"};
+  constexpr std::array names{"shear",
+                             "mirror",
+                             "determinant_sign",
+                             "zero_scale",
+                             "unnormalised_rotation",
+                             "weight_count",
+                             "weight_sum",
+                             "joint_count",
+                             "broken_skeleton",
+                             "several_roots",
+                             "late_clip",
+                             "empty_clip",
+                             "armature_scale",
+                             "bind_pose",
+                             "duplicate_names",
+                             "duplicate_clip_names",
+                             "layered_clips",
+                             "long_turn",
+                             "resampling"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

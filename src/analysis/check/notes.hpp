@@ -15,7 +15,7 @@ struct CheckInput {
   const Correspondence& itself;
   const Objects& objects;
   double tolerance = 0;
-  std::span<const Engine> engines;  ///< Those to judge: the ones asked for, or else all.
+  std::span<const Engine> engines;  ///< Those to judge.
 };
 
 /// Those of the input's engines whose profile `is_affected`.

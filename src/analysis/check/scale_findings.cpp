@@ -1,14 +1,12 @@
 #include "check/scale_findings.hpp"
 
-#include <oneapi/tbb/enumerable_thread_specific.h>
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "check/causes.hpp"
 #include "rigor/analysis/detail/compensation.hpp"
+#include "rigor/analysis/detail/parallel.hpp"
 
 namespace rigor::detail {
 namespace {
@@ -22,12 +20,12 @@ enum class Measure : std::uint8_t { joint, vertex, axes };
 /// One node's worst case of one measure in one clip, and what it is put down to.
 struct Blame {
   Measure measure = Measure::joint;
-  Peak peak{};
+  WorstCase peak{};
   std::uint32_t index = 0;  ///< Into `ClipDifference::nodes`.
   Cause cause{};
 };
 
-std::array<std::pair<Measure, const Peak*>, 3> each_measure(const Peaks& peaks) {
+std::array<std::pair<Measure, const WorstCase*>, 3> each_measure(const Deviation& peaks) {
   return {{{Measure::joint, &peaks.joint},
            {Measure::vertex, &peaks.vertex},
            {Measure::axes, &peaks.axes}}};
@@ -62,9 +60,9 @@ class Tracer {
     select(moment.clip);
     seek(moment.time);
     const bool is_small = meter_.moving_vertices() <= std::size_t{1} << 21;
-    (void)meter_.measure(is_small ? Search::every_vertex : Search::improve);
+    (void)meter_.measure(is_small ? Search::every_vertex : Search::worst_only);
     std::vector<Blame> blames;
-    for (const Peaks& peaks : meter_.peaks()) {
+    for (const Deviation& peaks : meter_.peaks()) {
       for (const auto& [measure, peak] : each_measure(peaks)) {
         if (peak->share > 0) blames.push_back({measure, *peak, 0, cause_of(measure, *peak)});
       }
@@ -82,10 +80,10 @@ class Tracer {
     causes_.forget();
   }
 
-  Cause cause_of(Measure measure, const Peak& peak) {
+  Cause cause_of(Measure measure, const WorstCase& peak) {
     if (measure == Measure::joint) return causes_.of_joint(peak.node);
     if (measure == Measure::axes) return causes_.of_axes(peak.node);
-    return causes_.of_vertex(with_.source.meshes[peak.mesh_pair], peak.vertex);
+    return causes_.of_vertex(with_.source.meshes[peak.mesh], peak.vertex);
   }
 
   const Comparison& with_;
@@ -96,7 +94,7 @@ class Tracer {
 /// A finding while it is gathered.
 struct Gathered {
   Finding finding{};
-  std::array<Peak, 3> peaks{};  ///< At the finding's moment, by `Measure`.
+  std::array<WorstCase, 3> peaks{};  ///< At the finding's moment, by `Measure`.
   double severity = 0;
   std::set<std::uint32_t> turned{};
   std::set<std::size_t> clips{};
@@ -106,13 +104,13 @@ struct Gathered {
 class CauseGatherer {
  public:
   CauseGatherer(const Comparison& comparison, const Difference& difference)
-      : with_(comparison), difference_(difference), tracers_(std::cref(comparison)) {}
+      : with_(comparison), difference_(difference) {}
 
   std::vector<Finding> run() {
     std::vector<std::vector<Blame>> blames(difference_.clips.size() + 1);
-    tbb::parallel_for(std::size_t{0}, blames.size(), [&](std::size_t i) {
-      blames[i] = i == 0 ? tracers_.local().blame(difference_.rest, std::nullopt)
-                         : tracers_.local().blame(difference_.clips[i - 1], i - 1);
+    parallel_for(blames.size(), [&](std::size_t i) {
+      blames[i] = i == 0 ? tracers_.get(with_).blame(difference_.rest, std::nullopt)
+                         : tracers_.get(with_).blame(difference_.clips[i - 1], i - 1);
     });
     for (const std::vector<Blame>& of_clip : blames) {
       for (const Blame& blame : of_clip) add(blame);
@@ -138,8 +136,9 @@ class CauseGatherer {
 
     // Of moments that are equal but for rounding, the first is the simplest to look at.
     const double share = blame.peak.share;
-    const Finding alone =
-        blame.measure == Measure::axes ? Finding{.axis_error = share} : Finding{.share = share};
+    const Finding alone = blame.measure == Measure::axes
+                              ? Finding{.axis_error = share / attachment_reach}
+                              : Finding{.share = share};
     const double severity = severity_of(alone, with_.options.tolerance);
     if (severity <= gathered.severity * (1 + 1e-5)) return;
     gathered.severity = severity;
@@ -162,8 +161,8 @@ class CauseGatherer {
       if (std::ranges::count(moments, moment) == 0) moments.push_back(moment);
     }
     // Each finding has one moment, so no two threads write to the same one.
-    tbb::parallel_for(std::size_t{0}, moments.size(), [&](std::size_t i) {
-      for (const Blame& blame : tracers_.local().blame_all(moments[i])) {
+    parallel_for(moments.size(), [&](std::size_t i) {
+      for (const Blame& blame : tracers_.get(with_).blame_all(moments[i])) {
         const auto found = all_.find(key_of(blame.cause));
         if (found == all_.end() || found->second.finding.moment != moments[i]) continue;
         found->second.peaks[static_cast<std::size_t>(blame.measure)].raise_to(blame.peak);
@@ -181,10 +180,10 @@ class CauseGatherer {
     finding.joint_distance = joint.distance;
     finding.vertex_distance = vertex.distance;
     finding.vertex = vertex.vertex;
-    finding.mesh = vertex.mesh_pair;
-    finding.axis_error = axes.share;
+    finding.mesh = vertex.mesh;
+    finding.axis_error = axes.share / attachment_reach;
     finding.share = std::max(joint.share, vertex.share);
-    finding.size = vertex.share > joint.share ? with_.objects.mesh_sizes[vertex.mesh_pair]
+    finding.size = vertex.share > joint.share ? with_.objects.mesh_sizes[vertex.mesh]
                    : joint.share > 0          ? with_.objects.node_sizes[joint.node]
                                               : with_.objects.node_sizes[finding.node];
     finding.nodes = gathered.turned.size();
@@ -203,7 +202,7 @@ class CauseGatherer {
 
   const Comparison& with_;
   const Difference& difference_;
-  tbb::enumerable_thread_specific<Tracer> tracers_;
+  PerThread<Tracer> tracers_;
   std::map<std::array<std::uint32_t, 2>, Gathered> all_;
 };
 

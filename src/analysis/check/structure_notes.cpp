@@ -46,7 +46,8 @@ class SkeletonInspector {
       if (!is_under_a_joint) roots.push_back(joint);
     }
     for (const std::uint32_t root : roots) {
-      note_scale(root);
+      // A scaled joint is part of the motion, unless a change of units left the scale there.
+      note_scale(root, 10);
       if (roots.size() > 1 && asset_.skins_list_every_bone) {
         notes.add(NoteKind::several_roots, root, {}, static_cast<double>(roots.size()));
       }

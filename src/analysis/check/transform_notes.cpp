@@ -1,7 +1,5 @@
 /// What kinds of transform a rig uses. Fitting a narrower type to a matrix is slow, so a cheap
 /// estimate picks each node's worst moment in each clip, and only that one is fitted.
-#include <oneapi/tbb/enumerable_thread_specific.h>
-#include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
 #include <utility>
@@ -9,6 +7,7 @@
 #include "check/notes.hpp"
 #include "measure/asset_facts.hpp"
 #include "measure/pose_meter.hpp"
+#include "rigor/analysis/detail/parallel.hpp"
 #include "rigor/tracks/keys.hpp"
 
 namespace rigor::detail {
@@ -168,19 +167,19 @@ double measure_bake_residual(const CheckInput& input, const CheckReport& report,
   const double fits =
       static_cast<double>(report.poses) * static_cast<double>(input.asset.skeleton.size());
   if (report.narrowest_type == TransformType::affine && fits <= most_fits) {
-    return measure_difference(comparison).vertex_distance;
+    return measure_difference(comparison).worst.vertex_distance;
   }
   std::ranges::stable_sort(surveys, std::greater{},
                            [](const ClipSurvey& survey) { return survey.residuals[of_vqv]; });
   PoseMeter meter(comparison);
-  float furthest = 0;
+  double furthest = 0;
   for (std::size_t i = 0; i < std::min(surveys.size(), most_sheared_moments); ++i) {
     const Moment& moment = surveys[i].most_sheared;
     if (surveys[i].residuals[of_vqv] == 0) break;
     meter.select(moment.clip ? &input.itself.clips[*moment.clip] : nullptr);
     meter.seek(moment.time);
-    (void)meter.measure(Search::improve);
-    furthest = std::max(furthest, meter.furthest().vertex);
+    (void)meter.measure(Search::worst_only);
+    furthest = std::max(furthest, meter.worst().vertex_distance);
   }
   return furthest;
 }
@@ -191,14 +190,14 @@ void note_transforms(const CheckInput& input, CheckReport& report) {
   const Asset& asset = input.asset;
   const bool has_scale = scales_used(asset).any;
   const Vec3d anchor = find_anchor(asset);
-  tbb::enumerable_thread_specific<PosePlayer> players(std::cref(asset), Simulation{}, anchor);
+  PerThread<PosePlayer> players;
   std::vector<ClipSurvey> surveys(asset.clips.size() + 1);
-  tbb::parallel_for(std::size_t{0}, surveys.size(), [&](std::size_t i) {
+  parallel_for(surveys.size(), [&](std::size_t i) {
     const std::optional<std::size_t> clip = i == 0 ? std::nullopt : std::optional(i - 1);
     const std::vector<float> at_rest{0};
     if (has_scale) {
-      surveys[i] = survey_clip(players.local(), clip, clip ? report.curves[*clip].times : at_rest,
-                               input.tolerance);
+      surveys[i] = survey_clip(players.get(asset, Simulation{}, anchor), clip,
+                               clip ? report.curves[*clip].times : at_rest, input.tolerance);
     }
     note_rotations(asset, clip, surveys[i].notes);
   });

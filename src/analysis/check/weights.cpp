@@ -61,29 +61,4 @@ std::optional<Note> note_weight_sum(const Asset& asset) {
   return note.vertices > 0 ? std::optional(note) : std::nullopt;
 }
 
-WeightLimit simplest_limit(const Asset& asset, WeightLimit limit) {
-  bool drops = false;
-  bool heaviest_come_first = true;
-  for_each_skinned_mesh(asset, [&](const Mesh& mesh) {
-    const InfluenceSets& sets = *mesh.influences;
-    if (limit.per_vertex == 0 || 4 * sets.size() <= limit.per_vertex) return;
-    for (std::size_t vertex = 0; vertex < mesh.positions->size(); ++vertex) {
-      float lightest_kept = 1;
-      for (std::size_t i = 0; i < 4 * sets.size(); ++i) {
-        const float weight = sets[i / 4][vertex].weights[i % 4];
-        if (i < limit.per_vertex) {
-          lightest_kept = std::min(lightest_kept, weight);
-        } else {
-          drops |= weight > 0;
-          heaviest_come_first &= weight <= lightest_kept;
-        }
-      }
-    }
-  });
-  if (!drops) limit.per_vertex = 0;
-  if (heaviest_come_first) limit.keeps_heaviest = false;
-  if (!drops && !limit.normalizes && !note_weight_sum(asset)) limit.normalizes = true;
-  return limit;
-}
-
 }  // namespace rigor::detail

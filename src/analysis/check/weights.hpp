@@ -12,8 +12,4 @@ namespace rigor::detail {
 /// Likewise, if some vertex's weights do not sum to 1.
 [[nodiscard]] std::optional<Note> note_weight_sum(const Asset& asset);
 
-/// The limit with the fewest demands that gives this asset the same weights, so that engines which
-/// agree on it are played once. It is the default if the weights come through whole.
-[[nodiscard]] WeightLimit simplest_limit(const Asset& asset, WeightLimit limit);
-
 }  // namespace rigor::detail

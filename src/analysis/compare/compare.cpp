@@ -1,10 +1,13 @@
 #include "rigor/analysis/compare.hpp"
 
 #include <algorithm>
+#include <iomanip>
+#include <sstream>
 
 #include "compare/diagnosis.hpp"
 #include "match/parts.hpp"
 #include "measure/asset_facts.hpp"
+#include "rigor/document/detail/places.hpp"
 #include "rigor/io/detail/refusal.hpp"
 
 namespace rigor {
@@ -46,17 +49,27 @@ void list_unmatched(const Asset& source, const Asset& other, const Correspondenc
   report.added_clips = all_but<std::size_t>(other.clips.size(), clips[1]);
 }
 
-void list_uncompared(const Asset& source, const Asset& other, const Correspondence& matches,
-                     CompareReport& report) {
+void list_uncompared(const Asset& source, const Asset& other, CompareReport& report) {
   for (const Asset* asset : {&source, &other}) {
-    for (const std::string& part : unmeasured_parts(*asset)) {
+    for (const std::string& part : unmeasured_parts(asset->diagnostics)) {
       report.unchecked.push_back(to_utf8(asset->path.filename()) + ": " + part);
     }
   }
-  if (matches.unmatched_vertices > 0) {
-    report.unchecked.push_back(std::to_string(matches.unmatched_vertices) +
-                               " of the source's vertices are in meshes that the other file lacks");
-  }
+}
+
+Deviation in_metres(Deviation deviation, double metres) {
+  for (WorstCase* worst : {&deviation.joint, &deviation.axes, &deviation.vertex})
+    worst->distance *= static_cast<float>(metres);
+  deviation.joint_distance *= metres;
+  deviation.vertex_distance *= metres;
+  return deviation;
+}
+
+/// "100", "2.54".
+std::string short_number(double value) {
+  std::ostringstream text;
+  text << std::setprecision(4) << value;
+  return text.str();
 }
 
 void describe_space(const Asset& source, const Asset& other, const Mat3d& space,
@@ -64,62 +77,64 @@ void describe_space(const Asset& source, const Asset& other, const Mat3d& space,
   const Mat3d extra = mul(inverse(stated_space(source, other)), space);
   report.unit_factor = abs(unit_ratio(extra) - 1) < 1e-6 ? 1 : 1 / unit_ratio(extra);
   report.axes_differ = std::min(extra.x.x, extra.y.y) < unit_ratio(extra) / 2;
+  // A BVH file states neither, so it cannot get them wrong.
+  if (source.format.starts_with("BVH") || other.format.starts_with("BVH")) return;
+  const auto lose = [&](const std::string& cause) {
+    report.losses.push_back({WarningKind::space, Severity::loss, "", cause});
+  };
+  if (report.unit_factor > 1)
+    lose("it is " + short_number(report.unit_factor) + " times as large as its source");
+  if (report.unit_factor < 1)
+    lose("it is " + short_number(1 / report.unit_factor) + " times as small as its source");
+  if (report.axes_differ)
+    lose("it is turned as a whole: it has another way up, or faces another way");
 }
 
 CompareReport compare_assets(const Asset& source, const Asset& other,
                              const CompareOptions& options) {
   require_tolerance(options.tolerance);
-  const auto kept = std::make_shared<const Correspondence>(match(source, other));
-  const Correspondence& matches = *kept;
-  CompareReport report{.tolerance = options.tolerance,
-                       .partners = matches.nodes,
-                       .engine = options.engine,
-                       .correspondence = kept};
-  list_unmatched(source, other, matches, report);
-  list_uncompared(source, other, matches, report);
-  describe_space(source, other, matches.space, report);
-
+  Correspondence matches = match(source, other, options.tolerance);
   const Objects objects = find_objects(source);
+  const double metres = source.space.metres_per_unit;
+  CompareReport report;
+  report.tolerance = options.tolerance;
+  report.size = objects.size * metres;
+  report.partners = matches.nodes;
+  report.engine = options.engine;
+  list_unmatched(source, other, matches, report);
+  list_uncompared(source, other, report);
+  if (options.joints_only) {
+    matches.meshes.clear();
+  } else {
+    report.vertices = count_vertices(source) - matches.unmatched_vertices;
+    report.losses = find_losses(source, other, matches, objects, options.tolerance);
+  }
+  describe_space(source, other, matches.space, report);
+  for (const std::size_t clip : report.unmatched_clips) {
+    if (!has_motion(source, clip)) continue;
+    report.losses.push_back({WarningKind::motion, Severity::loss,
+                             place_of("clips", clip, source.clip_info[clip].name),
+                             "the clip is missing"});
+  }
+
   const Comparison comparison(
       source, other, matches, objects,
       {.tolerance = options.tolerance,
-       .other = options.engine ? simulation_of(*options.engine) : Simulation{},
+       .other = options.engine ? simulation_of(other, *options.engine) : Simulation{},
        .progress = options.progress});
   Difference difference = measure_difference(comparison);
-
-  const double metres = source.space.metres_per_unit;
-  const auto in_metres = [&](const Peak& peak) {
-    return WorstCase{peak.node, peak.moment, peak.distance * metres, peak.share};
-  };
-  const auto add_distances = [&](const ClipDifference& clip) {
-    report.joint_distance = std::max(report.joint_distance, clip.joint_distance * metres);
-    report.vertex_distance = std::max(report.vertex_distance, clip.vertex_distance * metres);
-  };
-  Peaks worst = matches.clips.empty() ? difference.rest.worst : Peaks{};
-  if (matches.clips.empty()) add_distances(difference.rest);
   for (std::size_t i = 0; i < matches.clips.size(); ++i) {
     ClipDifference& clip = difference.clips[i];
     const ClipPair& pair = matches.clips[i];
-    worst.raise_to(clip.worst);
-    add_distances(clip);
-    report.clips.push_back({pair.source, pair.other, pair.offset,
-                            clip.worst.share() <= options.tolerance, in_metres(clip.worst.joint),
-                            in_metres(clip.worst.vertex), in_metres(clip.worst.axes),
-                            std::move(clip.times), std::move(clip.shares)});
+    report.clips.push_back({in_metres(clip.worst, metres), pair.source, pair.other, pair.offset,
+                            clip.worst.share() <= options.tolerance, std::move(clip.times),
+                            std::move(clip.shares)});
   }
-
-  report.size = difference.size * metres;
-  report.vertices = difference.vertices;
-  report.joint = in_metres(worst.joint);
-  report.vertex = in_metres(worst.vertex);
-  report.axes = in_metres(worst.axes);
-  if (worst.vertex.share > 0) report.worst_mesh = matches.meshes[worst.vertex.mesh_pair].source;
-  report.worst_vertex = worst.vertex.vertex;
+  report.raise_to(in_metres(difference.worst, metres));
   report.rest_differs = difference.rest.worst.share() > options.tolerance;
-  if (worst.share() > options.tolerance) report.diagnosis = diagnose(comparison, worst);
-  report.passed = !report.diagnosis &&
-                  std::ranges::none_of(report.unmatched_clips,
-                                       [&](std::size_t clip) { return has_motion(source, clip); });
+  if (report.share() > options.tolerance) report.diagnosis = diagnose(comparison, difference.worst);
+  report.passed = !report.diagnosis && report.losses.empty();
+  report.correspondence = std::make_shared<const Correspondence>(std::move(matches));
   return report;
 }
 
@@ -127,10 +142,10 @@ CompareReport compare_assets(const Asset& source, const Asset& other,
 }  // namespace detail
 
 std::string_view to_string(LikelyCause cause) {
-  constexpr std::array<std::string_view, 13> names{
-      "scale_rule",  "lost_shear",  "engine_product", "engine_weights", "lost_motion",
-      "clip_length", "sparse_keys", "translation",    "rotation",       "scale",
-      "weights",     "morph",       "geometry"};
+  constexpr std::array names{"scale_rule",  "lost_shear",    "engine_product", "engine_weights",
+                             "lost_motion", "clip_length",   "sparse_keys",    "translation",
+                             "rotation",    "scale",         "weights",        "morph",
+                             "geometry",    "quantised_keys"};
   return names.at(static_cast<std::size_t>(cause));
 }
 

@@ -14,13 +14,26 @@ constexpr float explained_share = 0.25F;
 
 bool animates(const doc::Clip& clip, std::uint32_t node) {
   return std::ranges::any_of(
-      clip.tracks, [&](const Track& track) { return track.joint == node && varies(track); });
+      clip.tracks, [&](const Track& track) { return track.joint == node && edit::varies(track); });
+}
+
+/// Whether all the clip's rotations are multiples of the step of a 16-bit integer.
+bool has_quantised_rotations(const doc::Clip& clip) {
+  std::size_t inexact = 0;
+  for (const Track& track : clip.tracks) {
+    for (std::size_t i = 0; track.part == Part::rotation && i < track.values.size(); ++i) {
+      const float steps = track.values[i] * 32767;
+      if (abs(steps - std::round(steps)) > 0.01F) return false;
+      if (track.values[i] != std::round(track.values[i])) ++inexact;
+    }
+  }
+  return inexact >= 8;
 }
 
 class Diagnoser {
  public:
   /// `peak` is one of the three in `worst`.
-  Diagnoser(const Comparison& comparison, const Peaks& worst, const Peak& peak,
+  Diagnoser(const Comparison& comparison, const Deviation& worst, const WorstCase& peak,
             const ClipPair* clips)
       : with_(comparison),
         peak_(peak),
@@ -43,14 +56,15 @@ class Diagnoser {
   void play(PoseMeter& meter, float time) const {
     meter.select(clips_);
     meter.seek(time);
-    (void)meter.measure(Search::improve);
+    (void)meter.measure(Search::worst_only);
   }
 
   /// The part of a node's error that can lead to the peak. No translation changes any axes.
   [[nodiscard]] float error_of(const PoseMeter& meter, std::uint32_t node) const {
-    const Peaks* peaks = meter.find_peaks(node);
+    const Deviation* peaks = meter.find_peaks(node);
     if (!peaks) return 0;
-    return is_axes_ ? peaks->axes.share : std::max(peaks->joint.share, peaks->axes.share);
+    const auto axes = static_cast<float>(peaks->axis_error);
+    return is_axes_ ? axes : std::max(peaks->joint.share, axes);
   }
 
   /// The highest ancestor of the worst node that is wrong by a telling amount. For a vertex, of any
@@ -58,7 +72,7 @@ class Diagnoser {
   [[nodiscard]] std::optional<std::uint32_t> first_wrong_node() const {
     std::uint32_t start = peak_.node;
     if (is_vertex_) {
-      const Mesh& mesh = with_.source.meshes[pair().source];
+      const Mesh& mesh = with_.source.meshes[peak_.mesh];
       for_each_weight(weights_of(mesh), peak_.vertex, [&](std::size_t entry, float) {
         const std::uint32_t joint = palette_nodes(with_.source, mesh)[entry];
         if (error_of(meter_, joint) > error_of(meter_, start)) start = joint;
@@ -66,16 +80,12 @@ class Diagnoser {
     }
     // A long limb makes much of a small turn at its top, but the axes below turn by no more.
     const float telling = std::max(static_cast<float>(with_.options.tolerance) / 2,
-                                   peak_.share / (is_axes_ ? 2.0F : 20.0F));
+                                   peak_.share / (is_axes_ ? 2 * attachment_reach : 20));
     std::optional<std::uint32_t> first;
     for (std::optional node = start; node; node = parent_of(with_.source.skeleton, *node)) {
       if (error_of(meter_, *node) > telling) first = node;
     }
     return first;
-  }
-
-  [[nodiscard]] const MeshPair& pair() const {
-    return with_.correspondence.meshes[peak_.mesh_pair];
   }
 
   /// Whether the node comes right when the two files are played in these ways.
@@ -115,7 +125,7 @@ class Diagnoser {
       const auto next = std::ranges::upper_bound(track.times, time);
       if (!is_near || next == track.times.begin() || next == track.times.end()) continue;
       if (keys[0] && *next - next[-1] <= *keys[1] - *keys[0]) continue;
-      if (varies(track)) keys = {next[-1], *next};
+      if (edit::varies(track)) keys = {next[-1], *next};
     }
     PoseMeter meter(with_);
     return std::ranges::all_of(keys, [&](const std::optional<float>& key) {
@@ -142,21 +152,27 @@ class Diagnoser {
 
   [[nodiscard]] LikelyCause cause_in_node() const {
     const Simulation& played = with_.options.other;
+    if (played.nlerp && is_explained_by({}, {played.product})) return LikelyCause::sparse_keys;
     if (played.product && is_explained_by({}, {})) return LikelyCause::engine_product;
     for (const EngineProduct product :
          {EngineProduct::matrices, EngineProduct::vqv, EngineProduct::aligned_vqv}) {
       if (is_explained_by({product}, played)) return LikelyCause::scale_rule;
     }
     if (is_explained_by({.without_shear = true}, played)) return LikelyCause::lost_shear;
+    // Rounding a key moves nothing by as much as a fiftieth of the model.
+    if (clips_ && peak_.share < 0.02F &&
+        has_quantised_rotations(with_.other.clip_info[clips_->other]) &&
+        !has_quantised_rotations(with_.source.clip_info[clips_->source]))
+      return LikelyCause::quantised_keys;
     const std::optional<LikelyCause> in_clip = clips_ ? cause_in_clip() : std::nullopt;
     if (in_clip == LikelyCause::lost_motion || in_clip == LikelyCause::sparse_keys) return *in_clip;
 
     const Affinef wanted = meter_.source_player().world()[node_];
     const Affinef got = meter_.other_world(node_);
-    const Peaks& peaks = *meter_.find_peaks(node_);
+    const Deviation& peaks = *meter_.find_peaks(node_);
     const float stretch = max_abs(row_lengths(axes(got)) - row_lengths(axes(wanted)));
-    const bool is_scaled = stretch > explained_share * peaks.axes.share * longest_axis(wanted);
-    const bool is_moved = !is_axes_ && peaks.joint.share > peaks.axes.share;
+    const bool is_scaled = stretch > explained_share * peaks.axis_error * longest_axis(wanted);
+    const bool is_moved = !is_axes_ && peaks.joint.share > peaks.axis_error;
     if (!is_moved && is_scaled && has_other_rule()) return LikelyCause::scale_rule;
     if (in_clip) return *in_clip;
     if (is_moved) return LikelyCause::translation;
@@ -176,8 +192,8 @@ class Diagnoser {
 
   /// The weight of the worst vertex that is on the same joints in both files.
   [[nodiscard]] float shared_weight(const InfluenceSets* other_weights) const {
-    const Mesh& from = with_.source.meshes[pair().source];
-    const Mesh& to = with_.other.meshes[pair().other];
+    const Mesh& from = with_.source.meshes[peak_.mesh];
+    const Mesh& to = with_.other.meshes[peak_.other_mesh];
     if (!from.skin && !to.skin) return 1;
     float shared = 0;
     for_each_weight(weights_of(from), peak_.vertex, [&](std::size_t a, float a_weight) {
@@ -192,12 +208,12 @@ class Diagnoser {
 
   [[nodiscard]] LikelyCause cause_in_mesh() const {
     if (!is_vertex_) return LikelyCause::translation;
-    const float morph = abs(
-        morph_share(with_.source, pair().source, peak_.vertex, peak_.moment) -
-        morph_share(with_.other, pair().other, peak_.other_vertex, meter_.other_player().moment()));
+    const float morph = abs(morph_share(with_.source, peak_.mesh, peak_.vertex, peak_.moment) -
+                            morph_share(with_.other, peak_.other_mesh, peak_.other_vertex,
+                                        meter_.other_player().moment()));
     if (morph > explained_share * peak_.share) return LikelyCause::morph;
 
-    const Mesh& mesh = with_.other.meshes[pair().other];
+    const Mesh& mesh = with_.other.meshes[peak_.other_mesh];
     const float in_file = shared_weight(weights_of(mesh));
     if (mesh.skin && abs(shared_weight(limited_weights(mesh, with_.options.other.weights).get()) -
                          1) > 2 * abs(in_file - 1) + 1e-4F) {
@@ -207,7 +223,7 @@ class Diagnoser {
   }
 
   const Comparison& with_;
-  Peak peak_;
+  WorstCase peak_;
   bool is_vertex_;
   bool is_axes_;  ///< Every joint and vertex is within the tolerance, and only axes are not.
   const ClipPair* clips_;
@@ -217,7 +233,7 @@ class Diagnoser {
 };
 
 /// The one of the three to explain: a joint if any is far enough off, as joints carry the rest.
-const Peak& leading_peak(const Peaks& worst, double tolerance) {
+const WorstCase& leading_peak(const Deviation& worst, double tolerance) {
   if (worst.joint.share > std::max(static_cast<float>(tolerance), worst.vertex.share / 10))
     return worst.joint;
   return worst.vertex.share > tolerance ? worst.vertex : worst.axes;
@@ -225,8 +241,8 @@ const Peak& leading_peak(const Peaks& worst, double tolerance) {
 
 }  // namespace
 
-Diagnosis diagnose(const Comparison& comparison, const Peaks& worst) {
-  const Peak& peak = leading_peak(worst, comparison.options.tolerance);
+Diagnosis diagnose(const Comparison& comparison, const Deviation& worst) {
+  const WorstCase& peak = leading_peak(worst, comparison.options.tolerance);
   const std::vector<ClipPair>& pairs = comparison.correspondence.clips;
   const ClipPair* clips =
       peak.moment.clip ? &*std::ranges::find(pairs, *peak.moment.clip, &ClipPair::source) : nullptr;

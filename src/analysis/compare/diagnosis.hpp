@@ -7,6 +7,6 @@ namespace rigor::detail {
 
 /// Where and why the difference starts that has these worst cases, one of which is over the
 /// tolerance.
-[[nodiscard]] Diagnosis diagnose(const Comparison& comparison, const Peaks& worst);
+[[nodiscard]] Diagnosis diagnose(const Comparison& comparison, const Deviation& worst);
 
 }  // namespace rigor::detail

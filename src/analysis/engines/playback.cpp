@@ -27,7 +27,7 @@ Playback::~Playback() = default;
 Result<Playback> Playback::start(const Asset& asset, std::optional<Engine> engine) {
   return detail::catch_refusal(asset.path, [&] {
     const detail::Simulation simulation =
-        engine ? detail::simulation_of(*engine) : detail::Simulation{};
+        engine ? detail::simulation_of(asset, *engine) : detail::Simulation{};
     return Playback(std::make_unique<State>(asset, simulation));
   });
 }

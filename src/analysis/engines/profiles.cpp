@@ -1,6 +1,7 @@
 #include <algorithm>
+#include <span>
 
-#include "rigor/analysis/engines.hpp"
+#include "rigor/analysis/deviation.hpp"
 
 namespace rigor {
 namespace {
@@ -22,12 +23,14 @@ constexpr std::array<EngineProfile, 10> profiles{{
      .name = "godot",
      .title = "Godot",
      .weights = {.per_vertex = 8},
-     .plays_from_zero = true},
+     .plays_from_zero = true,
+     .resamples = true},
     {.engine = Engine::unity,
      .name = "unity",
      .title = "Unity",
-     .weights = {.per_vertex = 4, .keeps_heaviest = true},
-     .plays_from_zero = true},
+     .weights = {.per_vertex = 4},
+     .plays_from_zero = true,
+     .turns_by_nlerp = true},
     {.engine = Engine::unreal,
      .name = "unreal",
      .title = "Unreal",
@@ -35,7 +38,8 @@ constexpr std::array<EngineProfile, 10> profiles{{
      .weights = {.per_vertex = 12, .keeps_heaviest = true},
      .needs_connected_joints = true,
      .needs_one_root = true,
-     .plays_from_zero = true},
+     .plays_from_zero = true,
+     .resamples = true},
     {.engine = Engine::bevy,
      .name = "bevy",
      .title = "Bevy",
@@ -45,7 +49,8 @@ constexpr std::array<EngineProfile, 10> profiles{{
     {.engine = Engine::blender,
      .name = "blender",
      .title = "Blender",
-     .needs_connected_joints = true},
+     .needs_connected_joints = true,
+     .turns_by_nlerp = true},
     {.engine = Engine::classic, .name = "classic", .title = "any engine that multiplies matrices"},
     {.engine = Engine::softimage,
      .name = "softimage",
@@ -57,12 +62,26 @@ constexpr std::array<EngineProfile, 10> profiles{{
      .product = EngineProduct::aligned_vqv},
 }};
 
-Error unknown_engine(std::string_view name) {
-  std::string message = "'" + std::string(name) + "' is not one of";
-  for (const EngineProfile& profile : profiles) {
-    message.append(&profile == profiles.data() ? " " : ", ").append(profile.name);
+/// The items of a list with commas, in its order and without repeats. Each is one of `all`.
+template <class Item>
+Result<std::vector<Item>> parse_list(std::string_view list, std::span<const Item> all) {
+  std::vector<Item> items;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    std::string_view name = list.substr(start, end - start);
+    while (name.starts_with(' ')) name.remove_prefix(1);
+    start = end + 1;
+
+    const auto found = std::ranges::find(all, name, [](Item item) { return to_string(item); });
+    if (found == all.end()) {
+      std::string message = "'" + std::string(name) + "' is not one of";
+      for (const Item item : all)
+        message.append(item == all[0] ? " " : ", ").append(to_string(item));
+      return Error{message};
+    }
+    if (std::ranges::count(items, *found) == 0) items.push_back(*found);
   }
-  return Error{message};
+  return items;
 }
 
 }  // namespace
@@ -74,18 +93,24 @@ const EngineProfile& profile_of(Engine engine) {
 std::string_view to_string(Engine engine) { return profile_of(engine).name; }
 
 Result<std::vector<Engine>> parse_engines(std::string_view list) {
-  std::vector<Engine> engines;
-  for (std::size_t start = 0; start <= list.size();) {
-    const std::size_t end = std::min(list.find(',', start), list.size());
-    std::string_view name = list.substr(start, end - start);
-    while (name.starts_with(' ')) name.remove_prefix(1);
-    start = end + 1;
+  std::array<Engine, profiles.size()> all{};
+  std::ranges::transform(profiles, all.begin(), &EngineProfile::engine);
+  return parse_list<Engine>(list, all);
+}
 
-    const auto found = std::ranges::find(profiles, name, &EngineProfile::name);
-    if (found == profiles.end()) return unknown_engine(name);
-    if (std::ranges::count(engines, found->engine) == 0) engines.push_back(found->engine);
+Result<std::vector<WarningKind>> parse_kinds(std::string_view list) {
+  return parse_list<WarningKind>(list, warning_kinds);
+}
+
+std::vector<WarningKind> lost_kinds(const std::vector<Warning>& diagnostics,
+                                    const std::vector<WarningKind>& accepted) {
+  std::vector<WarningKind> lost;
+  for (const Warning& one : diagnostics) {
+    const bool is_known =
+        std::ranges::count(lost, one.kind) + std::ranges::count(accepted, one.kind) > 0;
+    if (one.severity == Severity::loss && !is_known) lost.push_back(one.kind);
   }
-  return engines;
+  return lost;
 }
 
 }  // namespace rigor

@@ -1,6 +1,7 @@
 #include "rigor/analysis/detail/simulation.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "measure/asset_facts.hpp"
 
@@ -51,7 +52,37 @@ bool keep_influences(const InfluenceSets& sets, std::size_t vertex, const Weight
   return drops;
 }
 
+/// The limit with the fewest demands that gives the asset the same weights.
+WeightLimit simplest_limit(const Asset& asset, const WeightLimit& limit) {
+  std::set<const InfluenceSets*> seen;
+  std::array<WeightLimit, 3> simpler{
+      {{}, {limit.per_vertex}, {limit.per_vertex, limit.keeps_heaviest}}};
+  std::array<bool, 3> is_alike{true, true, true};
+  for (const Mesh& mesh : asset.meshes) {
+    if (!mesh.skin || !seen.insert(mesh.influences.get()).second) continue;
+    const auto wanted = limited_weights(mesh, limit);
+    for (std::size_t i = 0; i < simpler.size(); ++i) {
+      const auto got = limited_weights(mesh, simpler[i]);
+      is_alike[i] &=
+          got == wanted || std::ranges::equal(*got, *wanted, [](const auto& a, const auto& b) {
+            return std::ranges::equal(a, b, [](const Influences& x, const Influences& y) {
+              return x.entries == y.entries && x.weights == y.weights;
+            });
+          });
+    }
+  }
+  const auto first = static_cast<std::size_t>(std::ranges::find(is_alike, true) - is_alike.begin());
+  return first < simpler.size() ? simpler[first] : limit;
+}
+
 }  // namespace
+
+Simulation simulation_of(const Asset& asset, Engine engine) {
+  const EngineProfile& profile = profile_of(engine);
+  return {.product = simplest_product(asset, profile.product),
+          .weights = simplest_limit(asset, profile.weights),
+          .nlerp = profile.turns_by_nlerp && !asset.clips.empty()};
+}
 
 std::optional<EngineProduct> simplest_product(const Asset& asset, EngineProduct product) {
   const auto follows = [&](ScaleRule rule) {

@@ -10,8 +10,6 @@
 namespace rigor::detail {
 namespace {
 
-using ClipPartners = std::vector<std::optional<std::uint32_t>>;
-
 std::vector<Named> clip_names(const Asset& asset) {
   std::vector<Named> names;
   names.reserve(asset.clip_info.size());
@@ -20,7 +18,7 @@ std::vector<Named> clip_names(const Asset& asset) {
 }
 
 /// Pairs the clips that names did not, where there is little doubt. Empty takes stay out of it.
-void match_clips_by_order(const Asset& source, const Asset& other, ClipPartners& partners) {
+void match_clips_by_order(const Asset& source, const Asset& other, Partners& partners) {
   std::vector<bool> taken(other.clips.size());
   std::vector<std::uint32_t> from;
   std::vector<std::uint32_t> to;
@@ -44,7 +42,7 @@ void match_clips_by_order(const Asset& source, const Asset& other, ClipPartners&
 }
 
 std::vector<ClipPair> match_clips(const Asset& source, const Asset& other) {
-  ClipPartners partners = match_names(clip_names(source), clip_names(other));
+  Partners partners = match_names(clip_names(source), clip_names(other));
   match_clips_by_order(source, other, partners);
   std::vector<ClipPair> pairs;
   for (std::size_t clip = 0; clip < partners.size(); ++clip) {
@@ -63,15 +61,16 @@ void span_both_clips(const Asset& other, ClipPair& pair) {
   pair.end = std::max(pair.end, static_cast<float>(to.end - pair.offset));
 }
 
-Correspondence match_indices(const Asset& source, const Asset& other) {
-  Correspondence matches{.nodes = std::vector<std::optional<std::uint32_t>>(source.skeleton.size()),
-                         .shares_times = true};
-  for (std::uint32_t node = 0; node < std::min(source.skeleton.size(), other.skeleton.size());
-       ++node) {
-    matches.nodes[node] = node;
-  }
-  for (std::size_t clip = 0; clip < std::min(source.clips.size(), other.clips.size()); ++clip) {
-    const doc::Clip& info = source.clip_info[clip];
+}  // namespace
+
+Correspondence match_itself(const Asset& asset) {
+  Correspondence matches{.shares_times = true};
+  for (std::uint32_t node = 0; node < asset.skeleton.size(); ++node)
+    matches.nodes.emplace_back(node);
+  for (std::size_t mesh = 0; mesh < asset.meshes.size(); ++mesh)
+    matches.meshes.push_back({mesh, mesh});
+  for (std::size_t clip = 0; clip < asset.clips.size(); ++clip) {
+    const doc::Clip& info = asset.clip_info[clip];
     ClipPair& pair = matches.clips.emplace_back(ClipPair{clip, clip, info.start, info.end});
     // An engine plays all of the keys, whatever span the file states.
     for (const Track& track : info.tracks) {
@@ -82,40 +81,48 @@ Correspondence match_indices(const Asset& source, const Asset& other) {
   return matches;
 }
 
-}  // namespace
-
-Correspondence match_itself(const Asset& asset) {
-  Correspondence matches = match_indices(asset, asset);
-  for (std::size_t mesh = 0; mesh < asset.meshes.size(); ++mesh) {
-    matches.meshes.push_back({mesh, mesh});
-  }
+Correspondence match(const Asset& source, const Asset& other, double tolerance) {
+  Correspondence matches{.nodes = match_nodes(source.skeleton, other.skeleton),
+                         .space = stated_space(source, other),
+                         .clips = match_clips(source, other)};
+  matches.judges_rest = matches.clips.empty();
+  correct_space(source, other, matches);
+  correct_offsets(source, other, matches);
+  for (ClipPair& pair : matches.clips) span_both_clips(other, pair);
+  find_turns(source, other, Turns::any, tolerance, matches);
+  match_vertices(source, other, VertexOrder::unknown, matches);
   return matches;
 }
 
-Correspondence match(const Asset& source, const Asset& other, const MatchOptions& options) {
-  Correspondence matches;
-  if (options.by_index) {
-    matches = match_indices(source, other);
-  } else {
-    matches.nodes = match_names(named(source.skeleton.joints()), named(other.skeleton.joints()));
-    if (!options.clips) matches.clips = match_clips(source, other);
-  }
-  if (options.clips) {
-    matches.clips = *options.clips;
-    for (const ClipPair& pair : matches.clips) matches.shares_times &= pair.offset == 0;
-  }
+Correspondence match_output(const Asset& source, const Asset& output, Correspondence known,
+                            double tolerance) {
+  find_turns(source, output, Turns::quarters, tolerance, known);
+  known.meshes.clear();
+  match_vertices(source, output, output.format == "rig" ? VertexOrder::unknown : VertexOrder::kept,
+                 known);
+  return known;
+}
 
-  matches.space = stated_space(source, other);
-  if (!options.by_index) correct_space(source, other, matches);
-  if (!options.by_index && !options.clips) {
-    correct_offsets(source, other, matches);
-    for (ClipPair& pair : matches.clips) span_both_clips(other, pair);
+Partners match_nodes(const Skeleton& from, const Skeleton& to) {
+  return match_names(named(from.joints()), named(to.joints()));
+}
+
+bool share_skeleton(const Skeleton& a, const Skeleton& b, std::optional<double> units) {
+  const Partners partners = match_nodes(a, b);
+  const auto bones = [](const Skeleton& one) {
+    return std::ssize(one.joints()) - std::ranges::count(one.joints(), no_parent, &Joint::parent);
+  };
+  std::ptrdiff_t shared = 0;
+  for (std::size_t node = 0; node < partners.size(); ++node) {
+    const std::optional<std::uint32_t> parent = parent_of(a, node);
+    if (!parent || !partners[node] || !partners[*parent] ||
+        partners[*parent] != parent_of(b, *partners[node]))
+      continue;
+    const double in_a = length(a.joints()[node].rest.translation);
+    const double in_b = length(b.joints()[*partners[node]].rest.translation) * units.value_or(1);
+    if (!units || abs(in_a - in_b) <= 0.01 * in_a) ++shared;
   }
-  if (!options.by_index || matches.space != Mat3d{}) {
-    find_turns(source, other, options.by_index, matches);
-  }
-  match_vertices(source, other, matches);
-  return matches;
+  return 2 * shared > std::min(bones(a), bones(b));
 }
 
 }  // namespace rigor::detail

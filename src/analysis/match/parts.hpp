@@ -1,6 +1,7 @@
 /// The steps of `match`, in the order that it takes them. Each adds to the correspondence.
 #pragma once
 
+#include "measure/objects.hpp"
 #include "rigor/analysis/detail/correspondence.hpp"
 
 namespace rigor::detail {
@@ -19,10 +20,24 @@ void correct_space(const Asset& source, const Asset& other, Correspondence& matc
 /// the shift unless the poses agree far better without it.
 void correct_offsets(const Asset& source, const Asset& other, Correspondence& matches);
 
-/// Finds `turns`. With `by_index`, only those that a change of units and axes can cause.
-void find_turns(const Asset& source, const Asset& other, bool by_index, Correspondence& matches);
+/// The constants by which a node's axes may be turned.
+enum class Turns : std::uint8_t { any, quarters };
+
+/// Finds `turns`.
+void find_turns(const Asset& source, const Asset& other, Turns allowed, double tolerance,
+                Correspondence& matches);
+
+/// Whether a node's mesh is known to have kept its vertices' order, if it kept their number.
+enum class VertexOrder : std::uint8_t { unknown, kept };
 
 /// Finds `meshes` and `unmatched_vertices`.
-void match_vertices(const Asset& source, const Asset& other, Correspondence& matches);
+void match_vertices(const Asset& source, const Asset& other, VertexOrder order,
+                    Correspondence& matches);
+
+/// A loss for each mesh that is shown in the source and lacks vertices in the other, and for each
+/// that lacks a morph target. Neither shows in the distances between the vertices that did pair up.
+[[nodiscard]] std::vector<Warning> find_losses(const Asset& source, const Asset& other,
+                                               const Correspondence& matches,
+                                               const Objects& objects, double tolerance);
 
 }  // namespace rigor::detail

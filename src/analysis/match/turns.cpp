@@ -6,6 +6,7 @@
 #include "measure/asset_facts.hpp"
 #include "measure/geometry.hpp"
 #include "rigor/analysis/detail/pose_player.hpp"
+#include "rigor/analysis/detail/skinning.hpp"
 
 namespace rigor::detail {
 namespace {
@@ -36,10 +37,12 @@ std::optional<Mat3d> as_quarter_turns(Mat3d turn, double slack) {
 
 class TurnFinder {
  public:
-  TurnFinder(const Asset& source, const Asset& other, bool by_index, const Correspondence& matches)
+  TurnFinder(const Asset& source, const Asset& other, Turns allowed, double tolerance,
+             const Correspondence& matches)
       : source_(source),
         matches_(matches),
-        by_index_(by_index),
+        allowed_(allowed),
+        slack_(std::min(tolerance / attachment_reach, 0.4)),
         unit_(unit_ratio(matches.space)),
         holds_mesh_(source.skeleton.size()),
         has_children_(source.skeleton.size()),
@@ -54,7 +57,10 @@ class TurnFinder {
       }
     };
     record({}, {});
-    const std::size_t clips = source.skeleton.size() > 10'000 ? 1 : 3;
+    // What rigor's own edits do to a node's axes, they do at rest.
+    const std::size_t clips = allowed == Turns::quarters        ? 0
+                              : source.skeleton.size() > 10'000 ? 1
+                                                                : 3;
     for (std::size_t i = 0; i < std::min(matches.clips.size(), clips); ++i) {
       const ClipPair& pair = matches.clips[i];
       for (const float share : {0.0F, 0.37F, 0.81F}) {
@@ -101,14 +107,48 @@ class TurnFinder {
         // A scale that was applied leaves the other's axes with a length of 1.
         const double scale = longest_row(wanted) / longest_row(got);
         const bool was_applied = abs(longest_row(got) / unit_ - 1) < 1e-3 && has_children_[node];
-        if (!by_index_ && (was_applied || !parent)) {
+        if (was_applied || !parent) {
           consider(scale_rows(splat(scale), *rotation), scale);
         }
       }
       // Any constant may have gone into a mesh's vertices, which are then what is judged.
-      if (!by_index_ && holds_mesh_[node] && !has_children_[node]) consider(exact, inherited);
+      const bool is_far = least > slack_ * static_cast<double>(samples_.size());
+      if (is_far && holds_mesh_[node] && !has_children_[node]) consider(exact, inherited);
     }
     return best;
+  }
+
+  /// An exporter that turns bones turns most of them. An empty node that is turned alone, under a
+  /// parent that keeps its axes, is a socket that will hold its prop the wrong way.
+  void hold_sockets_to_account(std::vector<Mat3f>& turns) const {
+    const auto unturned = [&](std::size_t node) {
+      return diagonal(splat(static_cast<float>(scales_[node])));
+    };
+    std::vector<bool> moves_vertices = holds_mesh_;
+    for (const Mesh& mesh : source_.meshes) {
+      for (std::size_t vertex = 0; mesh.skin && vertex < mesh.positions->size(); ++vertex)
+        for_each_influence(*mesh.influences, vertex, [&](std::size_t entry, float) {
+          moves_vertices[palette_nodes(source_, mesh)[entry]] = true;
+        });
+    }
+    std::vector<std::size_t> sockets;
+    std::ptrdiff_t keep_their_axes = 0;  // How many more do than do not.
+    for (std::size_t node = 0; node < turns.size(); ++node) {
+      const std::optional<std::uint32_t> parent = parent_of(source_.skeleton, node);
+      if (!parent || !matches_.nodes[node] || holds_mesh_[node] ||
+          is_camera_or_light(source_, node))
+        continue;
+      if (turns[node] == unturned(node)) {
+        ++keep_their_axes;
+      } else if (!has_children_[node] && !moves_vertices[node] &&
+                 turns[*parent] == unturned(*parent)) {
+        sockets.push_back(node);
+      } else {
+        --keep_their_axes;
+      }
+    }
+    if (keep_their_axes < 0) return;
+    for (const std::size_t node : sockets) turns[node] = unturned(node);
   }
 
  private:
@@ -116,13 +156,14 @@ class TurnFinder {
   [[nodiscard]] std::optional<Mat3d> rotation_in(const Mat3d& exact) const {
     const auto factor = orthogonal_factor(exact, 1e-9);
     const Mat3d rotation = determinant(matches_.space) < 0 ? factor.nearest : factor.rotation;
-    const std::optional<Mat3d> rounded = as_quarter_turns(rotation, by_index_ ? 0.4 : 2e-6);
-    return by_index_ ? rounded : rounded.value_or(rotation);
+    const std::optional<Mat3d> rounded = as_quarter_turns(rotation, slack_);
+    return allowed_ == Turns::quarters ? rounded : rounded.value_or(rotation);
   }
 
   const Asset& source_;
   const Correspondence& matches_;
-  bool by_index_;
+  Turns allowed_;
+  double slack_;  ///< An error in axes that the tolerance allows.
   double unit_;
   std::vector<std::array<std::vector<Affinef>, 2>> poses_;
   std::vector<bool> holds_mesh_;
@@ -133,12 +174,14 @@ class TurnFinder {
 
 }  // namespace
 
-void find_turns(const Asset& source, const Asset& other, bool by_index, Correspondence& matches) {
+void find_turns(const Asset& source, const Asset& other, Turns allowed, double tolerance,
+                Correspondence& matches) {
   std::vector<Mat3f> turns(source.skeleton.size());
-  TurnFinder finder(source, other, by_index, matches);
+  TurnFinder finder(source, other, allowed, tolerance, matches);
   for (const std::uint32_t node : source.skeleton.depth_first()) {
     turns[node] = cast<float>(finder.turn_of(node));
   }
+  finder.hold_sockets_to_account(turns);
   if (std::ranges::any_of(turns, [](const Mat3f& turn) { return turn != Mat3f{}; })) {
     matches.turns = std::move(turns);
   }

@@ -1,6 +1,5 @@
 /// Exporters reorder vertices, split them along seams and merge meshes, so each vertex of the other
 /// file is paired with the source's vertex at the same place.
-#include <oneapi/tbb/parallel_for.h>
 
 #include <map>
 
@@ -9,6 +8,7 @@
 #include "match/parts.hpp"
 #include "match/point_tree.hpp"
 #include "measure/asset_facts.hpp"
+#include "rigor/analysis/detail/parallel.hpp"
 #include "rigor/analysis/detail/pose_player.hpp"
 #include "rigor/analysis/detail/skinning.hpp"
 #include "rigor/io/detail/refusal.hpp"
@@ -94,12 +94,12 @@ class VertexMatcher {
     }
   }
 
-  void run() {
+  void run(VertexOrder order) {
     std::vector<bool> paired(source_.asset.meshes.size());
     for (std::size_t mesh = 0; mesh < other_.asset.meshes.size(); ++mesh) {
       const std::vector<std::size_t> related = related_meshes(mesh);
       const auto copy = std::ranges::find_if(
-          related, [&](std::size_t one) { return !paired[one] && is_copy(one, mesh); });
+          related, [&](std::size_t one) { return !paired[one] && is_copy(one, mesh, order); });
       if (copy == related.end()) {
         other_.unpaired.push_back(mesh);
       } else {
@@ -133,10 +133,11 @@ class VertexMatcher {
   }
 
   /// Whether the two have the same positions in the same order, in either file's units.
-  bool is_copy(std::size_t from, std::size_t to) {
+  bool is_copy(std::size_t from, std::size_t to, VertexOrder order) {
     const Positions& a = source_.asset.meshes[from].positions;
     const Positions& b = other_.asset.meshes[to].positions;
     if (a->size() != b->size()) return false;
+    if (order == VertexOrder::kept) return true;
     const auto [known, is_new] = copies_.try_emplace({a, b});
     if (!is_new) return known->second;
     const float slack = coincident * extent_of(*a);
@@ -195,8 +196,12 @@ class VertexMatcher {
       for (const std::size_t index : side->unpaired) {
         const Mesh& mesh = side->asset.meshes[index];
         count += mesh.positions->size();
-        std::vector<float> ranges = morph_ranges(side->asset, mesh);
-        if (ranges.empty()) continue;
+        if (!mesh.morph_targets) continue;
+        std::vector<float> ranges(mesh.positions->size());
+        for (const doc::MorphTarget& target : *mesh.morph_targets) {
+          for (std::size_t i = 0; i < target.positions.size(); ++i)
+            ranges[target.vertices[i]] += length(target.positions[i]);
+        }
         const float size = extent_of(*mesh.positions);
         for (float& range : ranges) range = size > 0 ? range / size : 0;
         side->morph_shares[index] = std::move(ranges);
@@ -261,7 +266,7 @@ class VertexMatcher {
 
   void pair_vertices(std::size_t mesh, const Lookup& lookup) {
     std::vector<const PointTree::Point*> found(lookup.places.size());
-    tbb::parallel_for(std::size_t{0}, found.size(), [&](std::size_t vertex) {
+    parallel_for(found.size(), [&](std::size_t vertex) {
       const Vec3f place = lookup.places[vertex];
       const float nearest = lookup.tree->distance_to(place);
       if (!is_finite(nearest)) return;
@@ -298,8 +303,9 @@ class VertexMatcher {
 
 }  // namespace
 
-void match_vertices(const Asset& source, const Asset& other, Correspondence& matches) {
-  if (!source.meshes.empty()) VertexMatcher(source, other, matches).run();
+void match_vertices(const Asset& source, const Asset& other, VertexOrder order,
+                    Correspondence& matches) {
+  if (!source.meshes.empty()) VertexMatcher(source, other, matches).run(order);
 }
 
 }  // namespace rigor::detail

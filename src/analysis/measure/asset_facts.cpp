@@ -7,17 +7,10 @@
 namespace rigor::detail {
 namespace {
 
-/// Whether any of `values`, which come in keys of `width` numbers, differs from the first key.
-bool keys_differ(std::span<const float> values, std::size_t width, Interpolation interpolation) {
-  const bool is_cubic = interpolation == Interpolation::cubic;
-  const std::span<const float> first = values.subspan(is_cubic ? width : 0, width);
-  float magnitude = 0;
-  for (const float number : first) magnitude = std::max(magnitude, abs(number));
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const bool is_tangent = is_cubic && i / width % 3 != 1;
-    if (abs(values[i] - (is_tangent ? 0 : first[i % width])) > 1e-6F * magnitude) return true;
-  }
-  return false;
+bool changes(const doc::Channel& channel) {
+  const std::size_t stride = channel.values.size() / channel.times.size();
+  const std::span<const float> values = channel.values;
+  return !std::ranges::equal(values.subspan(stride), values.first(values.size() - stride));
 }
 
 /// Calls `visit` with points whose convex hull holds every value of a track of scales.
@@ -37,24 +30,31 @@ std::vector<std::uint32_t> depths_of(const Skeleton& skeleton) {
   return depths;
 }
 
-std::vector<std::string> unmeasured_parts(const Asset& asset) {
+std::size_t count_vertices(const Asset& asset) {
+  std::size_t count = 0;
+  for (const Mesh& mesh : asset.meshes) count += mesh.positions->size();
+  return count;
+}
+
+std::vector<std::string> unmeasured_parts(const std::vector<Warning>& warnings) {
   std::vector<std::string> parts;
-  for (const Warning& warning : asset.diagnostics) {
+  for (const Warning& warning : warnings) {
     if (rigor::hides_motion(warning)) parts.push_back(warning.message());
   }
   return parts;
 }
 
-bool varies(const Track& track) {
-  return keys_differ(track.values, track.part == Part::rotation ? 4 : 3, track.interpolation);
-}
-
 bool has_motion(const Asset& asset, std::size_t clip) {
   const doc::Clip& info = asset.clip_info[clip];
-  return std::ranges::any_of(info.tracks, varies) ||
-         std::ranges::any_of(info.channels, [](const doc::Channel& channel) {
-           return keys_differ(channel.values, channel.width, channel.interpolation);
-         });
+  return std::ranges::any_of(info.tracks, [](const Track& track) { return edit::varies(track); }) ||
+         std::ranges::any_of(info.channels, changes);
+}
+
+bool has_any_motion(const Asset& asset) {
+  for (std::size_t clip = 0; clip < asset.clips.size(); ++clip) {
+    if (has_motion(asset, clip)) return true;
+  }
+  return false;
 }
 
 float unevenness(const Vec3f& s) {

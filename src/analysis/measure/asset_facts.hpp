@@ -1,6 +1,7 @@
 /// What can be told about an asset's nodes and keys without playing it.
 #pragma once
 
+#include "rigor/edit/detail/varies.hpp"
 #include "rigor/io/asset.hpp"
 
 namespace rigor::detail {
@@ -19,15 +20,14 @@ namespace rigor::detail {
 /// How many ancestors each node has.
 [[nodiscard]] std::vector<std::uint32_t> depths_of(const Skeleton& skeleton);
 
-/// What the file holds that moves joints or vertices and is not played, for people.
-[[nodiscard]] std::vector<std::string> unmeasured_parts(const Asset& asset);
+/// Those of a file's warnings that are of motion which is not played, for people.
+[[nodiscard]] std::vector<std::string> unmeasured_parts(const std::vector<Warning>& warnings);
 
-/// Whether a track's value changes over time by more than rounding. Exporters key much that does
-/// not.
-[[nodiscard]] bool varies(const Track& track);
+[[nodiscard]] std::size_t count_vertices(const Asset& asset);
 
 /// Whether anything changes during the clip: a transform, a morph weight or another channel.
 [[nodiscard]] bool has_motion(const Asset& asset, std::size_t clip);
+[[nodiscard]] bool has_any_motion(const Asset& asset);
 
 /// How far a scale is from uniform, as a share of its greatest part.
 [[nodiscard]] float unevenness(const Vec3f& scale);

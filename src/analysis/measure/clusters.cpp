@@ -100,7 +100,7 @@ class Clusterer {
   /// with the weight that it lost.
   struct Probe {
     VertexPair pair{};
-    float promise = -1;
+    float priority = -1;
   };
 
   [[nodiscard]] std::vector<VertexPair> list_pairs(const MeshPair& pair) const {
@@ -140,15 +140,15 @@ class Clusterer {
 
   /// The record of `entry` in the cluster under way.
   ClusterEntry& use(std::uint32_t entry, Cluster& cluster) {
-    std::uint32_t& place = usage_[entry];
-    if (place >= cluster.entries.size() || cluster.entries[place].entry != entry) {
-      place = static_cast<std::uint32_t>(cluster.entries.size());
+    std::uint32_t& slot = usage_[entry];
+    if (slot >= cluster.entries.size() || cluster.entries[slot].entry != entry) {
+      slot = static_cast<std::uint32_t>(cluster.entries.size());
       cluster.entries.push_back({entry});
     }
-    return cluster.entries[place];
+    return cluster.entries[slot];
   }
 
-  /// Returns how promising the vertex is as a probe, or less than 0 if it cannot be one.
+  /// Returns the vertex's priority as a probe, or less than 0 if it cannot be one.
   float add_vertex(const VertexPair& pair, Cluster& cluster) {
     const Vec3f position = (*positions_[0])[pair.vertex[0]];
     const float range = ranges_[0].empty() ? 0 : ranges_[0][pair.vertex[0]];
@@ -194,8 +194,8 @@ class Clusterer {
                            mesh_.clusters.back().main_entry == cluster.main_entry;
     if (!continues) probes_.emplace_back();
     for (const VertexPair& pair : pairs) {
-      const float promise = add_vertex(pair, cluster);
-      if (promise > probes_.back().promise) probes_.back() = {pair, promise};
+      const float priority = add_vertex(pair, cluster);
+      if (priority > probes_.back().priority) probes_.back() = {pair, priority};
     }
     mesh_.joints_bound_all &= !cluster.reweighted && !cluster.unbounded;
     mesh_.morphs |= cluster.morphs;
@@ -203,10 +203,10 @@ class Clusterer {
   }
 
   std::vector<VertexPair> choose_probes() {
-    std::ranges::stable_sort(probes_, std::greater{}, &Probe::promise);
+    std::ranges::stable_sort(probes_, std::greater{}, &Probe::priority);
     std::vector<VertexPair> chosen;
     for (const Probe& probe : probes_) {
-      if (probe.promise >= 0 && chosen.size() < most_probes) chosen.push_back(probe.pair);
+      if (probe.priority >= 0 && chosen.size() < most_probes) chosen.push_back(probe.pair);
     }
     return chosen;
   }

@@ -21,8 +21,8 @@ struct ClusteredSide {
   std::shared_ptr<const InfluenceSets> weights;  ///< Null without a skin.
   std::vector<std::uint32_t> indices;  ///< Each one's index in its mesh. Empty if that is its own.
 
-  [[nodiscard]] std::uint32_t index(std::size_t place) const {
-    return indices.empty() ? static_cast<std::uint32_t>(place) : indices[place];
+  [[nodiscard]] std::uint32_t index(std::size_t i) const {
+    return indices.empty() ? static_cast<std::uint32_t>(i) : indices[i];
   }
 };
 

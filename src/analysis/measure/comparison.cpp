@@ -68,11 +68,11 @@ Comparison::Comparison(const Asset& source_asset, const Asset& other_asset,
       anchor(options.other.weights.normalizes && options.source.weights.normalizes
                  ? find_anchor(source)
                  : Vec3d{}),
-      has_same_poses(&source == &other && options.source.product == options.other.product &&
-                     options.source.without_shear == options.other.without_shear &&
+      has_same_poses(&source == &other && options.source.poses_as(options.other) &&
                      std::ranges::all_of(matches.clips,
                                          [](const ClipPair& pair) {
-                                           return pair.source == pair.other && pair.offset == 0;
+                                           return pair.source == pair.other && pair.offset == 0 &&
+                                                  !pair.travel;
                                          })),
       partners(other.skeleton.size()) {
   for (std::uint32_t node = 0; node < matches.nodes.size(); ++node) {

@@ -1,8 +1,5 @@
 #include "measure/difference.hpp"
 
-#include <oneapi/tbb/enumerable_thread_specific.h>
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -10,6 +7,7 @@
 #include "measure/asset_facts.hpp"
 #include "measure/pose_meter.hpp"
 #include "measure/times.hpp"
+#include "rigor/analysis/detail/parallel.hpp"
 #include "rigor/io/detail/refusal.hpp"
 
 namespace rigor::detail {
@@ -25,8 +23,8 @@ constexpr double most_work_to_skin_all = 0x1p24;
 /// on each other, so the result does not depend on the number of threads.
 constexpr std::size_t poses_in_a_stretch = 512;
 
-constexpr std::size_t summits_to_climb = 2;
-constexpr int steps_to_a_summit = 14;
+constexpr std::size_t maxima_to_refine = 3;
+constexpr int golden_section_steps = 14;
 
 /// Some of the times of one pair of clips, and what was found there.
 struct Stretch {
@@ -34,20 +32,18 @@ struct Stretch {
   std::size_t first = 0;
   std::size_t count = 0;
   Search search = Search::every_vertex;
-  bool collapses = false;      ///< Some scale in its clip comes near zero.
-  std::vector<Peaks> nodes{};  ///< Those over the tolerance.
-  Peaks worst{};
-  Furthest furthest{};
+  bool collapses = false;          ///< Some scale in its clip comes near zero.
+  std::vector<Deviation> nodes{};  ///< Those over the tolerance.
+  Deviation worst{};
 };
 
-/// Narrows in on the highest point of `height` between `low` and `high`, by golden sections. It
-/// returns nothing, since the meter behind `height` keeps its own peaks.
+/// Where `height` is greatest between `low` and `high`, if it has one maximum there.
 template <class Height>
-void climb(double low, double high, Height height) {
+float golden_section_search(double low, double high, Height height) {
   constexpr double golden = 0.3819660112501051;
   double best = std::lerp(low, high, golden);
   float best_height = height(static_cast<float>(best));
-  for (int step = 1; step < steps_to_a_summit; ++step) {
+  for (int step = 1; step < golden_section_steps; ++step) {
     const double next = low + high - best;
     const float next_height = height(static_cast<float>(next));
     const double loser = next_height > best_height ? best : next;
@@ -55,25 +51,26 @@ void climb(double low, double high, Height height) {
     best_height = std::max(best_height, next_height);
     (loser < best ? low : high) = loser;
   }
+  return static_cast<float>(best);
 }
 
 /// The samples that stand above their neighbours and near which the greatest value may lie, in
 /// order. Values below `least` are not worth a closer look.
-std::vector<std::size_t> find_summits(std::span<const float> heights, float least) {
-  std::vector<std::pair<float, std::size_t>> summits;
+std::vector<std::size_t> find_local_maxima(std::span<const float> heights, float least) {
+  std::vector<std::pair<float, std::size_t>> maxima;
   const float highest = *std::ranges::max_element(heights);
   for (std::size_t i = 0; i < heights.size(); ++i) {
     const float before = heights[i > 0 ? i - 1 : i];
     const float after = heights[i + 1 < heights.size() ? i + 1 : i];
     const float drop = heights[i] - std::min(before, after);
     if (heights[i] < std::max(before, after) || drop <= 1e-5F * heights[i]) continue;
-    const float promise = heights[i] + drop / 2;
-    if (promise >= std::max(highest, least)) summits.emplace_back(-promise, i);
+    const float estimate = heights[i] + drop / 2;
+    if (estimate >= std::max(highest, least)) maxima.emplace_back(-estimate, i);
   }
-  std::ranges::sort(summits);
+  std::ranges::sort(maxima);
   std::vector<std::size_t> best;
-  for (std::size_t i = 0; i < std::min(summits.size(), summits_to_climb); ++i) {
-    best.push_back(summits[i].second);
+  for (std::size_t i = 0; i < std::min(maxima.size(), maxima_to_refine); ++i) {
+    best.push_back(maxima[i].second);
   }
   std::ranges::sort(best);
   return best;
@@ -84,18 +81,15 @@ class DifferenceMeter {
   explicit DifferenceMeter(const Comparison& comparison)
       : with_(comparison),
         pairs_(comparison.correspondence.clips),
-        tolerance_(static_cast<float>(comparison.options.tolerance)),
-        meters_([&comparison] { return PoseMeter(comparison); }) {
+        tolerance_(static_cast<float>(comparison.options.tolerance)) {
     result_.clips.resize(pairs_.size());
-    result_.size = with_.objects.size;
   }
 
   Difference run() && {
-    count_vertices();
     measure_rest();
     plan_stretches();
-    tbb::parallel_for(std::size_t{0}, stretches_.size(), [&](std::size_t i) {
-      measure(stretches_[i], meters_.local());
+    parallel_for(stretches_.size(), [&](std::size_t i) {
+      measure(stretches_[i], meters_.get(with_));
       report_progress();
     });
     gather();
@@ -103,41 +97,28 @@ class DifferenceMeter {
   }
 
  private:
-  void count_vertices() {
-    for (const Mesh& mesh : with_.source.meshes) result_.vertices += mesh.positions->size();
-    result_.vertices -= with_.correspondence.unmatched_vertices;
-  }
-
   void take_peaks(const PoseMeter& meter, Stretch& stretch) const {
-    for (const Peaks& peaks : meter.peaks()) {
+    for (const Deviation& peaks : meter.peaks()) {
       stretch.worst.raise_to(peaks);
       if (peaks.share() > tolerance_) stretch.nodes.push_back(peaks);
     }
-    stretch.furthest = meter.furthest();
-  }
-
-  void add_totals(const Stretch& stretch) {
-    result_.worst.raise_to(stretch.worst);
-    result_.joint_distance = std::max<double>(result_.joint_distance, stretch.furthest.joint);
-    result_.vertex_distance = std::max<double>(result_.vertex_distance, stretch.furthest.vertex);
   }
 
   void measure_rest() {
-    PoseMeter& meter = meters_.local();
+    PoseMeter& meter = meters_.get(with_);
     meter.select(nullptr);
     meter.seek(0);
     const bool is_small = static_cast<double>(meter.moving_vertices()) <= most_work_to_skin_all;
-    const PoseScore score = meter.measure(is_small ? Search::every_vertex : Search::verdict);
+    const PoseScore score = meter.measure(is_small ? Search::every_vertex : Search::worst_only);
     Stretch rest;
     take_peaks(meter, rest);
-    add_totals(rest);
+    if (with_.correspondence.judges_rest) result_.worst = rest.worst;
     result_.rest = {
-        rest.worst,          std::move(rest.nodes), {}, {0}, {std::max(score.joint, score.vertex)},
-        rest.furthest.joint, rest.furthest.vertex};
+        rest.worst, std::move(rest.nodes), {}, {0}, {std::max(score.joint, score.vertex)}};
     for (std::uint32_t i = 0; i < result_.rest.nodes.size(); ++i) {
-      const Peaks& peaks = result_.rest.nodes[i];
+      const Deviation& peaks = result_.rest.nodes[i];
       wrong_at_rest_[peaks.joint.node] = i;
-      if (peaks.vertex.share > tolerance_) meshes_at_rest_.emplace(peaks.vertex.mesh_pair, i);
+      if (peaks.vertex.share > tolerance_) meshes_at_rest_.emplace(peaks.vertex.mesh, i);
     }
   }
 
@@ -148,16 +129,19 @@ class DifferenceMeter {
     found.times =
         times_to_sample(with_.source.clip_info[pair.source], with_.other.clip_info[pair.other],
                         pair, with_.correspondence.shares_times, tolerance_);
+    if (with_.options.at_frames_only)
+      found.times = frames_among(found.times, with_.source.clip_info[pair.source], pair);
     found.shares.resize(found.times.size());
 
-    PoseMeter& meter = meters_.local();
+    PoseMeter& meter = meters_.get(with_);
     meter.select(&pair);
     for (const std::uint32_t node : meter.moving_nodes()) {
       const auto wrong = wrong_at_rest_.find(node);
       if (wrong != wrong_at_rest_.end()) found.moved_from_rest.push_back(wrong->second);
     }
     for (const std::uint32_t mesh : meter.moving_meshes()) {
-      const auto [first, end] = meshes_at_rest_.equal_range(mesh);
+      const auto [first, end] =
+          meshes_at_rest_.equal_range(with_.correspondence.meshes[mesh].source);
       for (auto wrong = first; wrong != end; ++wrong)
         found.moved_from_rest.push_back(wrong->second);
     }
@@ -168,8 +152,7 @@ class DifferenceMeter {
 
   void plan_stretches() {
     std::vector<std::array<double, 2>> moving(pairs_.size());
-    tbb::parallel_for(std::size_t{0}, pairs_.size(),
-                      [&](std::size_t clip) { moving[clip] = plan_clip(clip); });
+    parallel_for(pairs_.size(), [&](std::size_t clip) { moving[clip] = plan_clip(clip); });
     double poses = 0;
     std::array<double, 2> work{};
     for (std::size_t clip = 0; clip < pairs_.size(); ++clip) {
@@ -184,7 +167,8 @@ class DifferenceMeter {
               "all; split its clips between files",
           ErrorKind::limit);
     }
-    const Search search = work[1] <= most_work_to_skin_all ? Search::every_vertex : Search::verdict;
+    const Search search =
+        work[1] <= most_work_to_skin_all ? Search::every_vertex : Search::worst_only;
     for (std::size_t clip = 0; clip < pairs_.size(); ++clip) {
       const std::size_t count = result_.clips[clip].times.size();
       const bool shrinks =
@@ -209,31 +193,28 @@ class DifferenceMeter {
 
     const auto distances = std::span(clip.shares).subspan(stretch.first, stretch.count);
     std::vector<float> axes(times.size());
-    std::vector<float> vertices(times.size());
     for (std::size_t i = 0; i < times.size(); ++i) {
       const PoseScore score = score_at(times[i], stretch.search);
       distances[i] = std::max(score.joint, score.vertex);
       axes[i] = score.axes;
-      vertices[i] = score.vertex;
     }
 
     // The extremes lie between samples. The neighbours of a stretch's ends bound its search too.
     for (const bool of_axes : {false, true}) {
-      for (const std::size_t summit : find_summits(of_axes ? axes : distances, tolerance_ / 10)) {
-        const std::size_t at = stretch.first + summit;
+      if (with_.options.at_frames_only) break;
+      for (const std::size_t maximum :
+           find_local_maxima(of_axes ? axes : distances, tolerance_ / 10)) {
+        const std::size_t at = stretch.first + maximum;
         const float low = clip.times[at > 0 ? at - 1 : at];
         const float high = clip.times[at + 1 < clip.times.size() ? at + 1 : at];
         if (!is_smooth_around(clip.times, at)) continue;
-        climb(low, high, [&](float time) {
-          const PoseScore score = score_at(time, stretch.search);
+        const float top = golden_section_search(low, high, [&](float time) {
+          const PoseScore score = score_at(
+              time, stretch.search == Search::worst_only ? Search::probes : stretch.search);
           return of_axes ? score.axes : std::max(score.joint, score.vertex);
         });
+        score_at(top, stretch.search);
       }
-    }
-    if (stretch.search == Search::verdict) {
-      const auto best =
-          static_cast<std::size_t>(std::ranges::max_element(vertices) - vertices.begin());
-      distances[best] = std::max(distances[best], score_at(times[best], Search::improve).vertex);
     }
     take_peaks(meter, stretch);
   }
@@ -257,7 +238,7 @@ class DifferenceMeter {
   /// What the clip does not move stays as wrong as it is at rest.
   void add_still_nodes(std::size_t index) {
     ClipDifference& clip = result_.clips[index];
-    Peaks still;
+    Deviation still;
     for (std::uint32_t i = 0; i < result_.rest.nodes.size(); ++i) {
       if (!std::ranges::binary_search(clip.moved_from_rest, i))
         still.raise_to(result_.rest.nodes[i]);
@@ -265,39 +246,35 @@ class DifferenceMeter {
     still.joint.moment = still.axes.moment =
         still.vertex.moment = {pairs_[index].source, clip.times[0]};
     clip.worst.raise_to(still);
-    clip.joint_distance = std::max<double>(clip.joint_distance, still.joint.distance);
-    clip.vertex_distance = std::max<double>(clip.vertex_distance, still.vertex.distance);
     for (float& share : clip.shares)
       share = std::max({share, still.joint.share, still.vertex.share});
   }
 
   void gather() {
-    std::map<std::uint32_t, Peaks> nodes;
+    std::map<std::uint32_t, Deviation> nodes;
     for (std::size_t i = 0; i < stretches_.size(); ++i) {
       const Stretch& stretch = stretches_[i];
       ClipDifference& clip = result_.clips[stretch.clip];
-      add_totals(stretch);
       clip.worst.raise_to(stretch.worst);
-      clip.joint_distance = std::max<double>(clip.joint_distance, stretch.furthest.joint);
-      clip.vertex_distance = std::max<double>(clip.vertex_distance, stretch.furthest.vertex);
-      for (const Peaks& peaks : stretch.nodes) {
+      for (const Deviation& peaks : stretch.nodes) {
         nodes.try_emplace(peaks.joint.node, peaks).first->second.raise_to(peaks);
       }
       if (i + 1 < stretches_.size() && stretches_[i + 1].clip == stretch.clip) continue;
       for (const auto& [node, peaks] : nodes) clip.nodes.push_back(peaks);
       nodes.clear();
       add_still_nodes(stretch.clip);
+      result_.worst.raise_to(clip.worst);
     }
   }
 
   const Comparison& with_;
   std::span<const ClipPair> pairs_;
   float tolerance_;
-  tbb::enumerable_thread_specific<PoseMeter> meters_;
+  PerThread<PoseMeter> meters_;
   std::vector<Stretch> stretches_;
-  /// From a node, and from a pair of meshes, to indices into the rest pose's `nodes`.
+  /// From a node, and from a mesh, to indices into the rest pose's `nodes`.
   std::map<std::uint32_t, std::uint32_t> wrong_at_rest_;
-  std::multimap<std::uint32_t, std::uint32_t> meshes_at_rest_;
+  std::multimap<std::size_t, std::uint32_t> meshes_at_rest_;
   Difference result_;
   std::mutex progress_turn_;
   std::size_t stretches_done_ = 0;
@@ -315,25 +292,14 @@ Difference measure_difference(const Comparison& comparison) {
   return DifferenceMeter(comparison).run();
 }
 
-Difference measure_difference(const Asset& source, const Asset& other,
-                              const Correspondence& correspondence, const MeasureOptions& options) {
-  const Objects objects = find_objects(source);
-  return measure_difference(Comparison(source, other, correspondence, objects, options));
-}
-
-Peaks measure_poses(const Asset& source, const Asset& other, const Correspondence& correspondence,
-                    const MeasureOptions& options, std::span<const std::array<Pose, 2>> poses) {
-  const Objects objects = find_objects(source);
-  const Comparison comparison(source, other, correspondence, objects, options);
+Deviation measure_poses(const Comparison& comparison, std::span<const std::array<Pose, 2>> poses) {
   PoseMeter meter(comparison);
   meter.select(nullptr);
   for (std::size_t i = 0; i < poses.size(); ++i) {
     meter.set(poses[i], static_cast<float>(i));
-    (void)meter.measure(Search::improve);
+    (void)meter.measure(Search::worst_only);
   }
-  Peaks worst;
-  for (const Peaks& peaks : meter.peaks()) worst.raise_to(peaks);
-  return worst;
+  return meter.worst();
 }
 
 }  // namespace rigor::detail

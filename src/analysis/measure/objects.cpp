@@ -14,6 +14,7 @@ namespace rigor::detail {
 namespace {
 
 /// A node with more children than this is a group, such as the root of a level, even if it moves.
+/// Within an object it is a part, such as a head with a face, unless that many of them are meshes.
 constexpr std::uint32_t most_children_of_a_part = 16;
 
 /// An empty end node this many times further off than the rest of its object is wide, such as a
@@ -81,8 +82,12 @@ class ObjectFinder {
     std::vector<bool> moves(skeleton_.size());
     for (const doc::Clip& clip : asset_.clip_info) {
       for (const Track& track : clip.tracks) {
-        if (!moves[track.joint] && varies(track)) moves[track.joint] = true;
+        if (!moves[track.joint] && edit::varies(track)) moves[track.joint] = true;
       }
+    }
+    std::vector<std::uint32_t> drawn_children(skeleton_.size());
+    for (const Mesh& mesh : asset_.meshes) {
+      if (const auto parent = parent_of(skeleton_, mesh.node)) ++drawn_children[*parent];
     }
     std::vector<bool> has_telling_scale(skeleton_.size());
     const std::span<const Joint> joints = skeleton_.joints();
@@ -100,7 +105,7 @@ class ObjectFinder {
       if (object == no_object && parent) object = object_of_[*parent];
       if (object != no_object && objects_[object].is_skin) continue;
 
-      if (children_[node] > most_children_of_a_part) {
+      if ((object == no_object ? children_ : drawn_children)[node] > most_children_of_a_part) {
         object = no_object;
       } else if (object == no_object && (moves[node] || has_telling_scale[node])) {
         object = static_cast<std::uint32_t>(objects_.size());
@@ -253,5 +258,15 @@ class ObjectFinder {
 }  // namespace
 
 Objects find_objects(const Asset& asset) { return ObjectFinder(asset).run(); }
+
+double smallest_moving_size(const Asset& asset) {
+  const Objects objects = find_objects(asset);
+  double size = objects.size;
+  for (const doc::Clip& clip : asset.clip_info) {
+    for (const Track& track : clip.tracks)
+      size = std::min(size, double{objects.node_sizes[track.joint]});
+  }
+  return size;
+}
 
 }  // namespace rigor::detail

@@ -20,4 +20,7 @@ struct Objects {
 /// Throws a `Refusal` if a vertex or a size overflows.
 [[nodiscard]] Objects find_objects(const Asset& asset);
 
+/// The size of the smallest object that a clip moves, or else of the main one.
+[[nodiscard]] double smallest_moving_size(const Asset& asset);
+
 }  // namespace rigor::detail

@@ -8,8 +8,8 @@
 namespace rigor::detail {
 namespace {
 
-/// Axes that have shrunk to nothing count as this share of the longest that they get.
-constexpr float least_axis_share = 0.01F;
+/// In a large job, vertices are passed over if they cannot be off by this share of the tolerance.
+constexpr float negligible_share = 1.0F / 16;
 
 void sort_indices(std::vector<std::uint32_t>& indices) {
   if (!std::ranges::is_sorted(indices)) std::ranges::sort(indices);
@@ -33,7 +33,7 @@ float finite_root(double square, const Skeleton& skeleton, std::uint32_t node) {
 PoseMeter::PoseMeter(const Comparison& comparison)
     : with_(comparison),
       source_(with_.source, with_.options.source, with_.anchor),
-      places_(with_.source.skeleton.size()),
+      slots_(with_.source.skeleton.size()),
       worst_of_meshes_(with_.meshes.size()) {
   const Mat3d& space = with_.correspondence.space;
   if (space != Mat3d{}) space_ = to_affine(cast<float>(space));
@@ -48,13 +48,16 @@ PoseMeter::PoseMeter(const Comparison& comparison)
 void PoseMeter::select(const ClipPair* clips) {
   for (const std::uint32_t node : nodes_) longest_axes_[node] = rest_axes_[node];
   for (const std::uint32_t pair : meshes_) worst_of_meshes_[pair] = {};
-  for (const std::uint32_t node : peaked_) places_[node] = 0;
+  for (const std::uint32_t node : peaked_) slots_[node] = 0;
   peaked_.clear();
   peaks_.clear();
+  worst_of_objects_.clear();
 
   clips_ = clips;
   source_.select(clips ? std::optional(clips->source) : std::nullopt);
-  if (other_) other_->select(clips ? std::optional(clips->other) : std::nullopt);
+  if (other_)
+    other_->select(clips ? std::optional(clips->other) : std::nullopt,
+                   clips ? clips->travel.get() : nullptr);
 
   nodes_.clear();
   meshes_ = with_.morphing;
@@ -115,13 +118,13 @@ PoseScore PoseMeter::measure(Search search) {
   return score;
 }
 
-Peaks& PoseMeter::peaks_of(std::uint32_t node) {
-  if (places_[node] == 0) {
+Deviation& PoseMeter::peaks_of(std::uint32_t node) {
+  if (slots_[node] == 0) {
     peaked_.push_back(node);
     peaks_.push_back({{.node = node}, {.node = node}, {.node = node}});
-    places_[node] = static_cast<std::uint32_t>(peaks_.size());
+    slots_[node] = static_cast<std::uint32_t>(peaks_.size());
   }
-  return peaks_[places_[node] - 1];
+  return peaks_[slots_[node] - 1];
 }
 
 void PoseMeter::measure_nodes(PoseScore& score) {
@@ -130,18 +133,22 @@ void PoseMeter::measure_nodes(PoseScore& score) {
     const Affinef& wanted = source_.world()[node];
     const Affinef got = other_world(node);
     if (got == wanted) continue;
-    Peaks& peaks = peaks_of(node);
+    Deviation& peaks = peaks_of(node);
 
     const float distance = finite_root(squared_gap(wanted.origin, got.origin), skeleton, node);
     const float share = std::min(distance / with_.objects.node_sizes[node], 1e30F);
     if (share > peaks.joint.share) peaks.joint.raise_to({share, distance, moment_, node});
+    peaks.joint_distance = std::max<double>(peaks.joint_distance, distance);
     score.joint = std::max(score.joint, share);
 
-    const double least = least_axis_share * longest_axes_[node];
+    const double least = longest_axes_[node];
     const double longest = std::max(squared_longest_axis(wanted), least * least);
     const double miss = squared_longest_axis(difference(got, wanted)) / (longest > 0 ? longest : 1);
-    const float axes = finite_root(std::min(miss, 1e60), skeleton, node);
-    if (axes > peaks.axes.share) peaks.axes.raise_to({axes, 0, moment_, node});
+    const float error = finite_root(std::min(miss, 1e60), skeleton, node);
+    const float axes = error * attachment_reach;
+    if (axes > peaks.axes.share)
+      peaks.axes.raise_to({axes, axes * with_.objects.node_sizes[node], moment_, node});
+    peaks.axis_error = std::max<double>(peaks.axis_error, error);
     score.axes = std::max(score.axes, axes);
   }
 }
@@ -214,10 +221,7 @@ void PoseMeter::measure_mesh(std::uint32_t pair, Search search, PoseScore& score
   const ClusteredMesh& mesh = *with_.meshes[pair];
   const float size = with_.objects.mesh_sizes[with_.correspondence.meshes[pair].source];
   const auto allowed = static_cast<float>(with_.options.tolerance * size);
-  const float& worst = worst_of_meshes_[pair].distance;
-
-  const bool has_verdict = search == Search::verdict && worst > allowed;
-  const float greatest = has_verdict ? std::numeric_limits<float>::max() : fill_entry_errors(pair);
+  const float greatest = fill_entry_errors(pair);
   if (mesh.joints_bound_all && greatest <= position_noise * size) return;
   fill_palettes(pair);
 
@@ -225,17 +229,14 @@ void PoseMeter::measure_mesh(std::uint32_t pair, Search search, PoseScore& score
     const auto count = static_cast<std::uint32_t>(mesh.probes[0].indices.size());
     measure_vertices(pair, mesh.probes, {.count = count}, score);
   }
-  if (has_verdict) {
-    // The vertex that gave the verdict may get worse, and may be one that no probe is like.
-    const std::optional<std::uint32_t> place = worst_of_meshes_[pair].place;
-    if (place) measure_vertices(pair, mesh.sides, {.first = *place, .count = 1}, score);
-    return;
-  }
+  if (search == Search::probes) return;
+  const float& worst = worst_of_objects_[size];
   for (const Cluster& cluster : mesh.clusters) {
-    if (search != Search::every_vertex) {
-      const float floor = search == Search::verdict ? allowed : worst;
+    if (search == Search::worst_only) {
+      const float floor = worst_of_meshes_[pair] > allowed
+                              ? worst
+                              : std::clamp(worst, negligible_share * allowed, allowed);
       if (mesh.joints_bound_all && greatest <= floor) return;
-      if (search == Search::verdict && worst > allowed) return;
       if (bound_of(cluster) <= floor) continue;
     }
     measure_vertices(pair, mesh.sides, cluster, score);
@@ -268,13 +269,13 @@ void PoseMeter::measure_vertices(std::uint32_t pair, const std::array<ClusteredS
   }
 
   double furthest = 0;
-  std::size_t place = 0;
+  std::size_t index = 0;
   for (std::size_t i = 0; i < run.count; ++i) {
     if (squared_length(posed_[0][i] - posed_[1][i]) <= furthest) continue;
     const double gap = squared_gap(posed_[0][i], posed_[1][i]);
     if (gap <= furthest) continue;
     furthest = gap;
-    place = run.first + i;
+    index = run.first + i;
     if (!is_finite(gap)) break;
   }
   if (furthest == 0) return;
@@ -282,24 +283,22 @@ void PoseMeter::measure_vertices(std::uint32_t pair, const std::array<ClusteredS
   const float distance = finite_root(furthest, with_.source.skeleton, mesh.node);
   const float share = std::min(distance / with_.objects.mesh_sizes[meshes.source], 1e30F);
   const std::uint32_t node =
-      palette_nodes(with_.source, mesh)[heaviest_entry(sides[0].weights.get(), place)];
-  peaks_of(node).vertex.raise_to(
-      {share, distance, moment_, node, pair, sides[0].index(place), sides[1].index(place)});
-  if (WorstVertex& worst = worst_of_meshes_[pair]; distance > worst.distance) {
-    worst.distance = distance;
-    if (&sides == &with_.meshes[pair]->sides && !run.morphs)
-      worst.place = static_cast<std::uint32_t>(place);
-  }
+      palette_nodes(with_.source, mesh)[heaviest_entry(sides[0].weights.get(), index)];
+  Deviation& peaks = peaks_of(node);
+  peaks.vertex.raise_to({share, distance, moment_, node, static_cast<std::uint32_t>(meshes.source),
+                         sides[0].index(index), static_cast<std::uint32_t>(meshes.other),
+                         sides[1].index(index)});
+  peaks.vertex_distance = std::max<double>(peaks.vertex_distance, distance);
+  worst_of_meshes_[pair] = std::max(worst_of_meshes_[pair], distance);
+  float& of_object = worst_of_objects_[with_.objects.mesh_sizes[meshes.source]];
+  of_object = std::max(of_object, distance);
   score.vertex = std::max(score.vertex, share);
 }
 
-Furthest PoseMeter::furthest() const {
-  Furthest distances;
-  for (const Peaks& peaks : peaks_)
-    distances.joint = std::max(distances.joint, peaks.joint.distance);
-  for (const std::uint32_t pair : meshes_)
-    distances.vertex = std::max(distances.vertex, worst_of_meshes_[pair].distance);
-  return distances;
+Deviation PoseMeter::worst() const {
+  Deviation all;
+  for (const Deviation& peaks : peaks_) all.raise_to(peaks);
+  return all;
 }
 
 }  // namespace rigor::detail

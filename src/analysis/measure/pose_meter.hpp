@@ -1,6 +1,8 @@
 /// The difference between two assets in one pose.
 #pragma once
 
+#include <map>
+
 #include "measure/clusters.hpp"
 #include "measure/difference.hpp"
 #include "measure/objects.hpp"
@@ -34,22 +36,16 @@ struct Comparison {
 /// How hard to look for the worst vertex.
 enum class Search : std::uint8_t {
   every_vertex,
-  /// Enough to find a vertex over the tolerance in each mesh that has one. Then probes will do.
-  verdict,
-  /// Only the vertices that could be worse than their mesh's worst so far.
-  improve,
+  /// Only those that could be their object's worst so far, or their mesh's first over the
+  /// tolerance. Under a sixteenth of the tolerance, only the probes.
+  worst_only,
+  probes,
 };
 
 /// The worst of one pose, as shares.
 struct PoseScore {
   float joint = 0;
   float axes = 0;
-  float vertex = 0;
-};
-
-/// The greatest distances, in the source's units.
-struct Furthest {
-  float joint = 0;
   float vertex = 0;
 };
 
@@ -65,7 +61,7 @@ class PoseMeter {
   [[nodiscard]] std::size_t moving_vertices() const;
 
   /// Notes how long each node's axes get at these times. An error in axes that have shrunk to
-  /// nothing is then measured against a hundredth of that.
+  /// nothing is then measured against that, as what hangs on them has shrunk too.
   void note_axis_lengths(std::span<const float> times);
 
   void seek(float time);
@@ -73,13 +69,12 @@ class PoseMeter {
   PoseScore measure(Search search);
 
   /// The peaks since `select`, of each node that has any.
-  [[nodiscard]] const std::vector<Peaks>& peaks() const { return peaks_; }
+  [[nodiscard]] const std::vector<Deviation>& peaks() const { return peaks_; }
   /// Null for a node that has none.
-  [[nodiscard]] const Peaks* find_peaks(std::uint32_t node) const {
-    return places_[node] > 0 ? &peaks_[places_[node] - 1] : nullptr;
+  [[nodiscard]] const Deviation* find_peaks(std::uint32_t node) const {
+    return slots_[node] > 0 ? &peaks_[slots_[node] - 1] : nullptr;
   }
-  /// The furthest joint and vertex since `select`, whatever the size of their objects.
-  [[nodiscard]] Furthest furthest() const;
+  [[nodiscard]] Deviation worst() const;  ///< Of all the peaks.
 
   [[nodiscard]] const PosePlayer& source_player() const { return source_; }
   [[nodiscard]] const PosePlayer& other_player() const { return other_ ? *other_ : source_; }
@@ -87,11 +82,6 @@ class PoseMeter {
   [[nodiscard]] Affinef other_world(std::uint32_t node) const;
 
  private:
-  struct WorstVertex {
-    float distance = 0;
-    std::optional<std::uint32_t> place{};  ///< In the mesh's `sides`, of the last one found there.
-  };
-
   void measure_nodes(PoseScore& score);
   void measure_mesh(std::uint32_t pair, Search search, PoseScore& score);
   void fill_palettes(std::uint32_t pair);
@@ -99,7 +89,7 @@ class PoseMeter {
   [[nodiscard]] float bound_of(const Cluster& cluster) const;
   void measure_vertices(std::uint32_t pair, const std::array<ClusteredSide, 2>& sides,
                         const Cluster& run, PoseScore& score);
-  Peaks& peaks_of(std::uint32_t node);
+  Deviation& peaks_of(std::uint32_t node);
 
   const Comparison& with_;
   PosePlayer source_;
@@ -113,10 +103,11 @@ class PoseMeter {
   std::vector<float> rest_axes_;       ///< Each node's longest axis at rest.
   std::vector<float> longest_axes_;    ///< The same, or its longest in this clip if that is more.
 
-  std::vector<Peaks> peaks_;                  ///< Of the nodes in `peaked_`.
-  std::vector<std::uint32_t> peaked_;         ///< The nodes that have peaks.
-  std::vector<std::uint32_t> places_;         ///< Each node's index in `peaks_`, plus 1.
-  std::vector<WorstVertex> worst_of_meshes_;  ///< For each pair of meshes.
+  std::vector<Deviation> peaks_;             ///< Of the nodes in `peaked_`.
+  std::vector<std::uint32_t> peaked_;        ///< The nodes that have peaks.
+  std::vector<std::uint32_t> slots_;         ///< Each node's index in `peaks_`, plus 1.
+  std::vector<float> worst_of_meshes_;       ///< A distance for each pair of meshes.
+  std::map<float, float> worst_of_objects_;  ///< The same for each object, by its size.
 
   // Scratch memory for the mesh under way.
   std::array<std::vector<Float3x4>, 2> palettes_;

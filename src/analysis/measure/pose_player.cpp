@@ -12,7 +12,7 @@ namespace {
 /// Below this many nodes it costs less to play them all than to pick some out.
 constexpr std::size_t least_nodes_to_cut = 512;
 
-std::uint32_t place_in(std::span<const std::uint32_t> sorted, std::uint32_t node) {
+std::uint32_t index_in(std::span<const std::uint32_t> sorted, std::uint32_t node) {
   return static_cast<std::uint32_t>(std::ranges::lower_bound(sorted, node) - sorted.begin());
 }
 
@@ -113,11 +113,11 @@ std::optional<PosePlayer::Branches> PosePlayer::cut_branches(std::size_t clip) {
   for (const std::uint32_t node : nodes) {
     Joint& joint = joints.emplace_back(skeleton.joints()[node]);
     if (const auto parent = parent_of(skeleton, node)) {
-      joint.parent = static_cast<std::int32_t>(place_in(nodes, *parent));
+      joint.parent = static_cast<std::int32_t>(index_in(nodes, *parent));
     }
   }
-  std::vector<Track> renumbered = tracks;
-  for (Track& track : renumbered) track.joint = place_in(nodes, track.joint);
+  std::vector<Track> renumbered = imported_tracks(asset_.clip_info[clip], simulation_);
+  for (Track& track : renumbered) track.joint = index_in(nodes, track.joint);
   Rig rig(or_refuse(Skeleton::build(std::move(joints)), "nodes"));
   Clip built = or_refuse(Clip::build(rig.skeleton, renumbered), "clips");
   std::vector<Affinef> world(nodes.size());
@@ -125,8 +125,8 @@ std::optional<PosePlayer::Branches> PosePlayer::cut_branches(std::size_t clip) {
                   std::move(world)};
 }
 
-void PosePlayer::select(std::optional<std::size_t> clip) {
-  if (clip == moment_.clip && (clip || whole_is_at_rest_)) return;
+void PosePlayer::select(std::optional<std::size_t> clip, const edit::RootMotion* travel) {
+  if (clip == moment_.clip && travel == travel_ && (clip || whole_is_at_rest_)) return;
   if (!whole_is_at_rest_) {
     world_ = rest_world_;
     sample(whole_.skeleton, {.origin = anchor_}, whole_.local, whole_.workspace);
@@ -135,11 +135,13 @@ void PosePlayer::select(std::optional<std::size_t> clip) {
   }
   whole_is_at_rest_ = true;
   moment_ = {clip};
-  branches_ = clip ? cut_branches(*clip) : std::nullopt;
+  travel_ = travel;
+  imported_.reset();
+  branches_ = clip && !travel ? cut_branches(*clip) : std::nullopt;
 }
 
 void PosePlayer::seek(const Moment& moment) {
-  select(moment.clip);
+  select(moment.clip, moment.clip == moment_.clip ? travel_ : nullptr);
   moment_ = moment;
   if (!moment.clip) return;
   if (branches_) {
@@ -151,9 +153,23 @@ void PosePlayer::seek(const Moment& moment) {
     }
   } else {
     whole_is_at_rest_ = false;
-    play(whole_, {&asset_.clips[*moment.clip], moment.time}, world_);
+    if (!imported_ && (simulation_.nlerp || simulation_.fps > 0)) {
+      const std::vector<Track> tracks =
+          imported_tracks(asset_.clip_info[*moment.clip], simulation_);
+      imported_ = or_refuse(Clip::build(whole_.skeleton, tracks), "clips");
+    }
+    play(whole_, {imported_ ? &*imported_ : &asset_.clips[*moment.clip], moment.time}, world_);
+    if (travel_) put_travel_back();
   }
   refuse_overflow();
+}
+
+void PosePlayer::put_travel_back() {
+  // World matrices count from the anchor, and the travel from the origin.
+  Affined matrix = to_affine(travel_->at(moment_.time));
+  matrix.origin = transform_point(anchor_, matrix) - anchor_;
+  for (const std::uint32_t node : travel_->carried)
+    world_[node] = cast<float>(mul(cast<double>(world_[node]), matrix));
 }
 
 void PosePlayer::set(const Pose& local) {
@@ -166,7 +182,7 @@ void PosePlayer::set(const Pose& local) {
 
 VQVf PosePlayer::local(std::uint32_t node) const {
   if (branches_ && std::ranges::binary_search(branches_->nodes, node)) {
-    return branches_->rig.local.get(place_in(branches_->nodes, node));
+    return branches_->rig.local.get(index_in(branches_->nodes, node));
   }
   return whole_.local.get(node);
 }

@@ -148,6 +148,9 @@ std::vector<float> times_to_sample(const doc::Clip& source, const doc::Clip& oth
     return instant.time < pair.start - margin || instant.time > pair.end + margin;
   });
   std::vector<float> times = merge_near(instants, margin);
+  // Before a clip that was cut out of a longer one lies motion that was not asked for.
+  for (float& time : times)
+    time = time < pair.start ? static_cast<float>(pair.start + margin) : time;
   sort_and_merge(times);
 
   const std::size_t keys = times.size();
@@ -163,6 +166,29 @@ std::vector<float> times_to_sample(const doc::Clip& source, const doc::Clip& oth
   }
   sort_and_merge(times);
   return times;
+}
+
+std::vector<float> frames_among(std::span<const float> times, const doc::Clip& source,
+                                const ClipPair& pair) {
+  std::vector<float> frames;
+  const double rate = frame_rate(source);
+  for (const Track& track : source.tracks) {
+    if (rate == 0) frames.insert(frames.end(), track.times.begin(), track.times.end());
+  }
+  for (std::size_t i = 0; rate > 0 && i < times.size(); ++i) {
+    const double frame = pair.start + std::round((double{times[i]} - pair.start) * rate) / rate;
+    frames.push_back(static_cast<float>(frame));
+  }
+  std::erase_if(frames, [&](float time) { return time < pair.start || time > pair.end; });
+  frames.insert(frames.end(), {pair.start, pair.end});
+  // Where `times` keeps clear of the instant of a jump, so does its frame.
+  for (float& frame : frames) {
+    const float near = 1e-5F * std::max(abs(frame), 1.0F);
+    const auto after = std::ranges::upper_bound(times, frame + near);
+    if (after != times.begin() && after[-1] >= frame - near) frame = after[-1];
+  }
+  sort_and_merge(frames);
+  return frames;
 }
 
 }  // namespace rigor::detail

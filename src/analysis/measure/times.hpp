@@ -12,4 +12,8 @@ namespace rigor::detail {
                                                  const ClipPair& pair, bool shares_times,
                                                  double tolerance);
 
+/// The frames of `source` that are nearest to `times`, or its keys among them if it has no rate.
+[[nodiscard]] std::vector<float> frames_among(std::span<const float> times, const doc::Clip& source,
+                                              const ClipPair& pair);
+
 }  // namespace rigor::detail

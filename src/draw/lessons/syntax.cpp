@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "lessons/panels.hpp"
+#include "rigor/base/detail/utf8.hpp"
 #include "svg/text.hpp"
 
 namespace rigor {
@@ -88,7 +89,7 @@ class TransformParser {
     std::replace_if(
         line.begin(), line.end(), [](char c) { return c == '\t' || c == '\n' || c == '\r'; }, ' ');
     const auto columns = [](std::string_view part) {
-      return draw::characters(draw::legible(part)).size();
+      return detail::characters(draw::legible(part)).size();
     };
     return {fmt::format("{}\n  {}\n  {}{}", cause, draw::legible(line),
                         std::string(columns(text_.substr(0, offset(word))), ' '),

@@ -41,7 +41,8 @@ Engine engine_to_show(const Asset& asset, const Finding& finding) {
 
 Spot spot_of(const Asset& asset, const CheckReport& report, const Finding& finding) {
   const bool moves = finding.share > report.tolerance;
-  Spot spot{.measure = !moves && finding.axis_error > report.tolerance    ? Measure::axes
+  Spot spot{.measure = !moves && finding.axis_error * attachment_reach > report.tolerance
+                           ? Measure::axes
                        : finding.joint_distance > finding.vertex_distance ? Measure::joint
                                                                           : Measure::vertex,
             .moment = finding.moment,
@@ -70,21 +71,16 @@ std::string check_finding_html(const Asset& asset, const CheckReport& report,
                                const Finding& finding, const Spot& spot) {
   const detail::Wording wording = page_wording(asset);
   const detail::Explanation words = wording.explain(finding, report);
-  // What the terminal and the JSON give.
-  const std::string in_file_units = finding.trouble || asset.space.metres_per_unit == 0.01
-                                        ? ""
-                                        : detail::Wording(asset).explain(finding, report).effect;
   const std::string amount =
       spot.measure == Measure::axes ? detail::percent(finding.axis_error)
       : finding.share > 0
           ? wording.length(std::max(finding.joint_distance, finding.vertex_distance))
           : "";
-  const std::array<Fact, 6> facts{{{"Off", words.effect},
+  const std::array<Fact, 5> facts{{{"Off", words.effect},
                                    {"Engines", words.engines},
                                    {"Cause", words.cause},
                                    {"Fix", words.fix},
-                                   {"Clips", clips_html(wording, spot)},
-                                   {"File's units", in_file_units}}};
+                                   {"Clips", clips_html(wording, spot)}}};
   return finding_html(amount, words.headline, facts);
 }
 
@@ -94,11 +90,15 @@ std::string advice_html(const Asset& asset, const CheckReport& report, std::stri
   for (const std::string& caveat : page_wording(asset).shear_caveats(report)) {
     html += "<p>" + caveat + "</p>\n";
   }
+  if (!report.lost.empty()) html += "<p>" + detail::loss_advice(report.lost) + "</p>\n";
+  for (const std::string& advice :
+       page_wording(asset).import_advice(report.engines, report.tolerance))
+    html += "<p>" + advice + "</p>\n";
   if (!remedy.empty()) {
     html += fmt::format(
         "<p class='command'><span>To fix it: <code>{}</code></span>"
         "<button class='copy'>Copy</button></p>\n",
-        escape(shorten(remedy, 100'000)));
+        escape(shorten(without_folder(std::string(remedy), asset.path), 100'000)));
   }
   return html.empty() ? html : "<div class='advice'>\n" + html + "</div>\n";
 }
@@ -144,8 +144,9 @@ void add_findings(Entry& entry, Subject& subject, const CheckReport& report) {
   entry.centimetres = worst.share * worst.size * asset.space.metres_per_unit * 100;
   std::ranges::sort(engines);
   engines.erase(std::unique(engines.begin(), engines.end()), engines.end());
-  entry.engines =
-      std::ranges::equal(engines, named_engines) ? "All" : page_wording(asset).engines(engines);
+  // Each is named, so that a search for one engine finds the file.
+  for (const Engine engine : engines)
+    entry.engines.append(entry.engines.empty() ? "" : ", ").append(profile_of(engine).title);
 }
 
 /// A file without findings still shows its character.
@@ -159,7 +160,6 @@ std::vector<EngineChoice> checked_engines(const Subject& subject, const CheckRep
   std::vector<std::optional<Engine>> engines;
   engines.reserve(report.engines.size());
   for (const EngineResult& result : report.engines) engines.emplace_back(result.engine);
-  if (engines.empty()) engines.assign(named_engines.begin(), named_engines.end());
   for (const Spot& spot : subject.spots) {
     if (spot.engine) engines.push_back(spot.engine);
   }
@@ -179,9 +179,10 @@ ReportEntry::ReportEntry(const Asset& asset, const CheckReport& report, std::str
               .warnings = asset.diagnostics.size(),
               .summary = sentence(page_wording(asset).verdict(report))};
   add_findings(entry, subject, report);
-  if (entry.findings > 0) entry.text += advice_html(asset, report, remedy);
+  if (!report.lost.empty()) entry.status = Entry::Status::differs;
+  entry.text += advice_html(asset, report, remedy);
   entry.text += text_list_html("Not checked", report.unchecked) + notes_html(asset, report) +
-                text_list_html("Warnings", messages(asset.diagnostics));
+                text_list_html("Warnings", detail::warning_lines({}, asset.diagnostics, true));
 
   if (entry.findings == 0 && asset.source && !asset.meshes.empty())
     subject.spots = {clean_spot(subject, report)};

@@ -34,7 +34,7 @@ std::vector<Spot> compared_spots(const Asset& source, const CompareReport& repor
   std::vector<Spot> spots;
   for (const Measure measure : shown) {
     const WorstCase& worst = worst_of(report, measure);
-    const bool has_distance = worst.distance > 0 && worst.share > 0;
+    const bool has_distance = measure != Measure::axes && worst.share > 0;
     Spot& spot = spots.emplace_back(
         Spot{.measure = measure,
              .moment = worst.moment,
@@ -68,7 +68,7 @@ std::string compared_finding_html(const Asset& source, const CompareReport& repo
        {"Fix", words.fix},
        {"Clips", clips_html(wording, spot)}}};
   return finding_html(
-      spot.measure == Measure::axes ? detail::percent(worst.share)
+      spot.measure == Measure::axes ? detail::percent(report.axis_error)
                                     : wording.length(worst.distance / source.space.metres_per_unit),
       worst.share == 0 ? "nothing differs"
                        : fmt::format("{} {}, {}", subjects[static_cast<std::size_t>(spot.measure)],
@@ -82,12 +82,9 @@ std::string compared_finding_html(const Asset& source, const CompareReport& repo
 ReportEntry::ReportEntry(const Asset& source, const Asset& other, const CompareReport& report) {
   using namespace draw;
   RIGOR_REQUIRE(report.correspondence != nullptr);
-  std::string source_name = legible(detail::to_utf8(source.path.filename()));
+  const std::string source_name = "The source";
   std::string other_name = legible(detail::to_utf8(other.path.filename()));
-  if (source_name == other_name || source_name.empty() || other_name.empty()) {
-    source_name = "The source";
-    other_name = "The other file";
-  }
+  if (other_name.empty()) other_name = "The other file";
   const Subject subject{source,
                         other,
                         *report.correspondence,
@@ -105,16 +102,16 @@ ReportEntry::ReportEntry(const Asset& source, const Asset& other, const CompareR
               .centimetres = std::max(report.joint.distance, report.vertex.distance) * 100,
               .findings = report.diagnosis ? subject.spots.size() : 0,
               .warnings = source.diagnostics.size() + other.diagnostics.size(),
-              .engines = std::string(report.engine ? wording.engine(*report.engine) : ""),
+              .engines = std::string(report.engine ? profile_of(*report.engine).title : ""),
               .summary = fmt::format("It {}. The source is <bdi>{}</bdi>.",
                                      wording.explain(report).headline,
-                                     escape(detail::to_utf8(source.path))),
+                                     escape(detail::to_utf8(source.path.filename()))),
               .text = "<ol class='findings'>\n"};
   for (const Spot& spot : subject.spots) entry.text += compared_finding_html(source, report, spot);
   std::vector<std::string> remarks = wording.remarks(report, page_wording(other));
   for (std::string& remark : remarks) remark = sentence(remark);
-  entry.text += "</ol>\n" + text_list_html("Not compared", report.unchecked) +
-                list_html("Notes", remarks) +
+  entry.text += "</ol>\n" + text_list_html("Lost", messages(report.losses)) +
+                text_list_html("Not compared", report.unchecked) + list_html("Notes", remarks) +
                 text_list_html("Warnings of the source", messages(source.diagnostics)) +
                 text_list_html("Warnings of the other file", messages(other.diagnostics));
   add_picture(entry, subject, page_scene_bytes);

@@ -24,7 +24,7 @@ detail::Wording page_wording(const Asset& asset) {
   const auto mark = [](std::string_view name) {
     return "<bdi>" + escape(shorten(name, longest_name)) + "</bdi>";
   };
-  return detail::Wording(asset, mark, detail::Terms::artist);
+  return detail::Wording(asset, mark);
 }
 
 std::string finding_html(std::string_view amount, std::string_view headline,
@@ -66,6 +66,22 @@ std::string text_list_html(std::string_view heading, std::span<const std::string
   items.reserve(lines.size());
   for (const std::string& line : lines) items.push_back(escape(shorten(line, longest_line)));
   return list_html(heading, items);
+}
+
+std::string without_folder(std::string text, const std::filesystem::path& file) {
+  // A command may also name files in the folders above and beside this one.
+  for (auto folder = file.parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    const std::string start = detail::to_utf8(folder / "");
+    for (std::size_t at = 0; (at = text.find(start, at)) != std::string::npos;) {
+      if (at == 0 || std::string_view(" '\"").find(text[at - 1]) != std::string_view::npos) {
+        text.erase(at, start.size());
+      } else {
+        ++at;
+      }
+    }
+  }
+  return text;
 }
 
 std::string sentence(std::string words) {
@@ -115,9 +131,10 @@ void add_picture(Entry& entry, const Subject& subject, std::size_t room) {
 }  // namespace draw
 
 ReportEntry::ReportEntry(const std::filesystem::path& path, const Error& error)
-    : entry_(std::make_shared<const draw::Entry>(draw::Entry{
-          .path = path,
-          .status = draw::Entry::Status::failed,
-          .summary = draw::escape(draw::shorten(error.message, draw::longest_line))})) {}
+    : entry_(std::make_shared<const draw::Entry>(
+          draw::Entry{.path = path,
+                      .status = draw::Entry::Status::failed,
+                      .summary = draw::escape(draw::shorten(
+                          draw::without_folder(error.message, path), draw::longest_line))})) {}
 
 }  // namespace rigor

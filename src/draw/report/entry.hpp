@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "report/scene/subject.hpp"
-#include "rigor/draw/detail/wording.hpp"
+#include "rigor/report/detail/wording.hpp"
 
 namespace rigor::draw {
 
@@ -51,6 +51,9 @@ std::string list_html(std::string_view heading, std::span<const std::string> ite
 
 /// The same for plain text.
 std::string text_list_html(std::string_view heading, std::span<const std::string> lines);
+
+/// `text` without the folders of `file`, which are no business of whoever is sent the page.
+std::string without_folder(std::string text, const std::filesystem::path& file);
 
 /// With a capital and a full stop, unless it starts with a name.
 std::string sentence(std::string words);

@@ -48,10 +48,6 @@ std::vector<std::string> short_names(Entries entries) {
   return names;
 }
 
-std::string path_html(const Entry& entry) {
-  return escape(shorten(detail::to_utf8(entry.path), longest_path));
-}
-
 std::string_view partial_mark(const Entry& entry) {
   return entry.is_partial ? " <span class='partial-mark'>partly checked</span>" : "";
 }
@@ -65,9 +61,9 @@ std::string row_html(const Entry& entry, std::size_t index, std::string_view nam
   };
   const auto count = [&](std::size_t n) { return cell(static_cast<double>(n), std::to_string(n)); };
   return fmt::format(
-      "<tr class='{}{}'><td><a href='#file-{}' title=\"{}\">{}</a><td "
+      "<tr class='{}{}'><td><a href='#file-{}'>{}</a><td "
       "data-key='{}'>{}{}{}{}{}<td>{}{}\n",
-      classes[status], entry.is_partial ? " partial" : "", index + 1, path_html(entry), name,
+      classes[status], entry.is_partial ? " partial" : "", index + 1, name,
       2 * status + (entry.is_partial ? 0 : 1), results[status], partial_mark(entry),
       cell(entry.centimetres, number(entry.centimetres) + "&nbsp;cm"),
       cell(entry.share, detail::percent(entry.share)), count(entry.findings), entry.engines,
@@ -105,9 +101,9 @@ std::string section_html(const Entry& entry, std::size_t index, std::string_view
                                  "alone to see it.</p>\n";
   }
   return fmt::format(
-      "<section id='file-{}'>\n<h2 title=\"{}\"><bdi>{}</bdi>{}</h2>\n<p>{}</p>\n"
+      "<section id='file-{}'>\n<h2><bdi>{}</bdi>{}</h2>\n<p>{}</p>\n"
       "<div class='columns'>\n{}<div class='text'>\n{}</div>\n</div>\n</section>\n",
-      index + 1, path_html(entry), name, partial_mark(entry), entry.summary, picture, entry.text);
+      index + 1, name, partial_mark(entry), entry.summary, picture, entry.text);
 }
 
 /// Every file that differs gets its smallest scene before any gets a larger one, the worst first.
@@ -144,7 +140,7 @@ Heading heading_of(Entries entries) {
   constexpr std::array<Heading, 3> headings{
       {{"rigor check", "will differ between engines", "will play the same"},
        {"rigor compare", "did not match", "matched"},
-       {"rigor export", "came out over the tolerance", "came out within the tolerance"}}};
+       {"rigor export", "came out wrong", "came out right"}}};
   return headings[entries.empty() ? 0 : static_cast<std::size_t>(entries[0]->command)];
 }
 
@@ -173,7 +169,8 @@ std::size_t count_that_fit(Entries entries) {
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Entry& entry = *entries[i];
-    bytes += markup + 4 * path_html(entry).size() + entry.summary.size() + entry.text.size();
+    bytes +=
+        markup + 2 * detail::to_utf8(entry.path).size() + entry.summary.size() + entry.text.size();
     if (bytes > page_text_bytes) return i;
   }
   return entries.size();

@@ -11,10 +11,6 @@ std::string dump_leniently(const nlohmann::json& value) {
 
 }  // namespace
 
-std::string valid_utf8(std::string_view bytes) {
-  return nlohmann::json::parse(dump_leniently(bytes)).get<std::string>();
-}
-
 std::string safe_in_script(std::string_view json) {
   // Only "</" and "<!" mean anything to the HTML parser inside a script.
   std::string safe;

@@ -7,9 +7,6 @@
 
 namespace rigor::draw {
 
-/// `bytes`, with U+FFFD in place of whatever is not UTF-8.
-std::string valid_utf8(std::string_view bytes);
-
 /// The same JSON, in a form that cannot end a script element.
 std::string safe_in_script(std::string_view json);
 

@@ -4,18 +4,14 @@
 
 #include <cmath>
 
+#include "rigor/base/detail/utf8.hpp"
+#include "rigor/io/detail/text.hpp"
 #include "rigor/math/scalar.hpp"
-#include "svg/json.hpp"
 
 namespace rigor::draw {
 namespace {
 
-bool is_control(std::string_view character) {
-  const auto first = static_cast<unsigned char>(character[0]);
-  const auto last = static_cast<unsigned char>(character.back());
-  const bool forbidden_in_xml = character == "\xEF\xBF\xBE" || character == "\xEF\xBF\xBF";
-  return first < 0x20 || first == 0x7F || (first == 0xC2 && last < 0xA0) || forbidden_in_xml;
-}
+using detail::characters;
 
 /// In ems, by the classes of width in Helvetica and its look-alikes.
 double character_width(std::string_view character) {
@@ -50,20 +46,13 @@ std::string angle_text(double angle_in_radians) {
   return number(std::round(degrees(angle_in_radians) * 10 + 1e-6) / 10, 4) + "°";
 }
 
-std::vector<std::string_view> characters(std::string_view text) {
-  std::vector<std::string_view> result;
-  for (std::size_t start = 0, end = 1; start < text.size(); start = end++) {
-    while (end < text.size() && (text[end] & 0xC0) == 0x80) ++end;
-    result.push_back(text.substr(start, end - start));
-  }
-  return result;
-}
-
 std::string legible(std::string_view text) {
-  const std::string valid = valid_utf8(text);
+  const std::string valid = detail::valid_utf8(text);
   std::string result;
   for (const std::string_view character : characters(valid)) {
-    result += is_control(character) ? "\xEF\xBF\xBD" : character;
+    const char32_t code = detail::code_point(character);
+    const bool is_forbidden_in_xml = code == 0xFFFE || code == 0xFFFF;
+    result += detail::is_control(code) || is_forbidden_in_xml ? "\xEF\xBF\xBD" : character;
   }
   return result;
 }

@@ -21,9 +21,6 @@ std::string legible(std::string_view text);
 /// Legible, and safe as the content or as a quoted attribute of an XML or HTML element.
 std::string escape(std::string_view text);
 
-/// The characters of valid UTF-8.
-std::vector<std::string_view> characters(std::string_view text);
-
 /// In pixels, erring on the wide side, for the pictures' font at `size` pixels.
 double text_width(std::string_view text, double size);
 

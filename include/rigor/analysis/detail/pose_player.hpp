@@ -1,6 +1,7 @@
 /// World matrices at any moment, at a cost that follows what the clip moves.
 #pragma once
 
+#include "rigor/analysis/detail/correspondence.hpp"
 #include "rigor/analysis/detail/simulation.hpp"
 #include "rigor/analysis/playback.hpp"
 
@@ -20,8 +21,9 @@ class PosePlayer {
   /// World matrices are relative to `anchor`. A pose that overflows throws a `Refusal`.
   PosePlayer(const Asset& asset, const Simulation& simulation, const Vec3d& anchor);
 
-  /// Makes `moving` right for `clip`, without computing a pose.
-  void select(std::optional<std::size_t> clip);
+  /// Makes `moving` right for `clip`, without computing a pose. Until another clip is selected,
+  /// `travel` is put back into each pose.
+  void select(std::optional<std::size_t> clip, const edit::RootMotion* travel = nullptr);
   void seek(const Moment& moment);
   /// Takes a local pose of the whole skeleton, instead of a moment.
   void set(const Pose& local);
@@ -55,12 +57,15 @@ class PosePlayer {
 
   [[nodiscard]] std::optional<Branches> cut_branches(std::size_t clip);
   void play(Rig& rig, Character character, std::span<Affinef> world);
+  void put_travel_back();
   void refuse_overflow() const;
 
   const Asset& asset_;
   Simulation simulation_;
   Vec3d anchor_;
   Moment moment_;
+  const edit::RootMotion* travel_ = nullptr;
+  std::optional<Clip> imported_;  ///< The selected clip, if the simulation changes its keys.
   Rig whole_;
   std::optional<Branches> branches_;
   std::vector<std::uint32_t> all_nodes_;

@@ -6,19 +6,38 @@
 
 namespace rigor::detail {
 
+/// With no engine named, all are judged.
+[[nodiscard]] inline std::vector<Engine> or_all_engines(const std::vector<Engine>& named) {
+  return named.empty() ? std::vector(named_engines.begin(), named_engines.end()) : named;
+}
+
 /// How to play an asset. The default is as it was authored.
 struct Simulation {
   std::optional<EngineProduct> product{};  ///< Empty follows each node's own rule.
   WeightLimit weights{};
   /// Replaces each world matrix with the nearest VQV: the best that a bake for a VQV engine can do.
   bool without_shear = false;
+  bool nlerp = false;  ///< As `EngineProfile::turns_by_nlerp`.
+  double fps = 0;      ///< The rate at which clips are resampled. 0 keeps their keys.
+
+  /// Whether the two give the same poses, whatever they make of the weights.
+  [[nodiscard]] bool poses_as(Simulation other) const {
+    other.weights = weights;
+    return *this == other;
+  }
 
   friend bool operator==(const Simulation&, const Simulation&) = default;
 };
 
-[[nodiscard]] inline Simulation simulation_of(Engine engine) {
-  return {profile_of(engine).product, profile_of(engine).weights};
-}
+/// The simulation with the fewest departures that plays `asset` as `engine` does, so that engines
+/// which agree on it are played once. It does not resample.
+[[nodiscard]] Simulation simulation_of(const Asset& asset, Engine engine);
+
+/// The clip's tracks as the simulation's importer leaves them.
+[[nodiscard]] std::vector<Track> imported_tracks(const doc::Clip& clip, const Simulation& how);
+
+/// Whether resampling at `fps` can change the motion: some key is off its frames, or is cubic.
+[[nodiscard]] bool is_changed_by_resampling(const Asset& asset, double fps);
 
 /// The rule that `product` follows where no scale is negative.
 [[nodiscard]] constexpr ScaleRule rule_of(EngineProduct product) {

@@ -55,19 +55,19 @@ std::string morph_weights_json(const Side& side, std::span<const Moment> moments
 }  // namespace
 
 Recorder::Recorder(const Side& source, const Side& other, std::size_t joints, double precision)
-    : source_(source), other_(other), joints_(joints), precision_(precision), products_(1) {
+    : source_(source), other_(other), joints_(joints), precision_(precision), simulations_(1) {
   players_.push_back(
       std::make_unique<detail::PosePlayer>(source.asset, detail::Simulation{}, source.anchor));
 }
 
 std::size_t Recorder::motion_for(std::optional<Engine> engine) {
-  const std::optional<EngineProduct> product =
-      engine ? detail::simplest_product(other_.asset, profile_of(*engine).product) : std::nullopt;
-  const auto known = std::find(products_.begin() + 1, products_.end(), product);
-  if (known != products_.end()) return static_cast<std::size_t>(known - products_.begin());
-  products_.push_back(product);
-  players_.push_back(std::make_unique<detail::PosePlayer>(other_.asset, detail::Simulation{product},
-                                                          other_.anchor));
+  detail::Simulation how =
+      engine ? detail::simulation_of(other_.asset, *engine) : detail::Simulation{};
+  how.weights = {};  // The page skins for itself.
+  const auto known = std::find(simulations_.begin() + 1, simulations_.end(), how);
+  if (known != simulations_.end()) return static_cast<std::size_t>(known - simulations_.begin());
+  simulations_.push_back(how);
+  players_.push_back(std::make_unique<detail::PosePlayer>(other_.asset, how, other_.anchor));
   return players_.size() - 1;
 }
 

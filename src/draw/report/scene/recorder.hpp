@@ -36,7 +36,7 @@ class Recorder {
   const Side& other_;
   std::size_t joints_;
   double precision_;
-  std::vector<std::optional<EngineProduct>> products_;
+  std::vector<detail::Simulation> simulations_;
   std::vector<std::unique_ptr<detail::PosePlayer>> players_;
 };
 

@@ -21,7 +21,7 @@ class Snapshot {
  public:
   Snapshot(const Side& side, std::optional<Engine> engine, const Moment& moment)
       : side_(side),
-        simulation_(engine ? detail::simulation_of(*engine) : detail::Simulation{}),
+        simulation_(engine ? detail::simulation_of(side.asset, *engine) : detail::Simulation{}),
         player_(side.asset, simulation_, side.anchor) {
     player_.seek(moment);
   }

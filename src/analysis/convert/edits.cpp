@@ -1,0 +1,64 @@
+#include "convert/edits.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "measure/pose_meter.hpp"
+
+namespace rigor::detail {
+
+edit::RefitOptions refit_for(std::span<const Engine> engines, double closeness) {
+  constexpr double float_noise = 2e-6;
+  closeness = std::max(closeness, float_noise);
+  edit::RefitOptions options{
+      .rules = {}, .track_tolerance = closeness, .split_tolerance = closeness};
+  for (const Engine engine : engines) {
+    const EngineProduct product = profile_of(engine).product;
+    // Under a mirror Unreal multiplies matrices, which is `aligned` wherever nothing shears.
+    options.rules.push_back(product == EngineProduct::unreal ? ScaleRule::aligned
+                                                             : rule_of(product));
+    options.mirrors_as_matrices |= product == EngineProduct::unreal;
+  }
+  return options;
+}
+
+bool plays_as_authored(const Asset& asset, std::span<const Engine> engines, double tolerance) {
+  std::set<std::optional<EngineProduct>> products;
+  for (const Engine engine : engines)
+    products.insert(simplest_product(asset, profile_of(engine).product));
+  products.erase(std::nullopt);
+  if (products.empty()) return true;
+
+  const Objects objects = find_objects(asset);
+  Correspondence part = match_itself(asset);
+  const std::vector<ClipPair> clips = std::exchange(part.clips, {});
+  // The rest pose first, and then ever more clips at once, so that it stops soon if it fails.
+  for (std::size_t first = 0, count = 0; first < clips.size() || count == 0;
+       first += count, count = 4 * count + 1) {
+    const auto some = std::span(clips).subspan(first, std::min(count, clips.size() - first));
+    part.clips.assign(some.begin(), some.end());
+    for (const std::optional<EngineProduct>& product : products) {
+      if (measure_difference(Comparison(asset, asset, part, objects, {tolerance, {product}}))
+              .worst.share() > tolerance)
+        return false;
+    }
+  }
+  return true;
+}
+
+void refit_if_needed(Converted& output, std::span<const Engine> engines,
+                     const edit::RefitOptions& options, double tolerance) {
+  Document& document = output.document;
+  // Every rule plays a sheared matrix alike, and no engine that multiplies VQVs can load one.
+  const auto shears = [](const doc::Node& node) { return node.shear != Mat3f{}; };
+  const bool must_lose_shear = std::ranges::max(options.rules) != ScaleRule::classic &&
+                               std::ranges::any_of(document.nodes, shears);
+  if (must_lose_shear || !options.also_split.empty() ||
+      !plays_as_authored(*output.source, engines, tolerance)) {
+    output.refit = run_edit(document, edit::refit, options);
+  } else if (std::ranges::min(options.rules) == ScaleRule::classic) {
+    for (doc::Node& node : document.nodes) node.rule = ScaleRule::classic;
+  }
+}
+
+}  // namespace rigor::detail

@@ -1,0 +1,210 @@
+/// What the other file lacks of the source's meshes.
+#include <algorithm>
+#include <set>
+
+#include "match/parts.hpp"
+#include "match/point_tree.hpp"
+#include "rigor/analysis/detail/pose_player.hpp"
+#include "rigor/analysis/detail/skinning.hpp"
+#include "rigor/document/detail/hidden_meshes.hpp"
+#include "rigor/document/detail/places.hpp"
+
+namespace rigor::detail {
+namespace {
+
+/// A morph target that is off by less than this share of its own reach was kept.
+constexpr float kept_morph_share = 0.1F;
+
+/// An asset at rest, seen in the source's world.
+class AtRest {
+ public:
+  AtRest(const Asset& of, const Vec3d& anchor, const Mat3d& space)
+      : asset(of), hidden(hidden_nodes(of.nodes, of.clip_info)) {
+    const PosePlayer player(of, {}, transform_vector(anchor, inverse(space)));
+    for (const Affinef& world : player.world())
+      world_.push_back(mul(world, to_affine(cast<float>(space))));
+  }
+
+  [[nodiscard]] std::vector<Vec3f> vertices(const Mesh& mesh) const {
+    return posed_vertices(asset, mesh, *mesh.positions, weights_of(mesh), world_);
+  }
+
+  /// How far a morph target moves each vertex, in the world.
+  [[nodiscard]] std::vector<Vec3f> offsets(const Mesh& mesh, const doc::MorphTarget& target) const {
+    std::vector<Vec3f> moved(mesh.positions->size());
+    for (std::size_t i = 0; i < target.positions.size(); ++i)
+      moved[target.vertices[i]] = offset(mesh, target, target.vertices[i]);
+    return moved;
+  }
+
+  [[nodiscard]] Vec3f offset(const Mesh& mesh, const doc::MorphTarget& target,
+                             std::uint32_t vertex) const {
+    const auto found = std::ranges::lower_bound(target.vertices, vertex);
+    Vec3f sum;
+    if (found == target.vertices.end() || *found != vertex) return sum;
+    const Vec3f& stored =
+        target.positions[static_cast<std::size_t>(found - target.vertices.begin())];
+    for_each_weight(weights_of(mesh), vertex, [&](std::size_t entry, float weight) {
+      const Vec3f on_joint = transform_vector(stored, inverse_bind(asset, mesh, entry));
+      sum += transform_vector(on_joint, world_[palette_nodes(asset, mesh)[entry]]) * weight;
+    });
+    return sum;
+  }
+
+  const Asset& asset;
+  std::vector<bool> hidden;  ///< For each node.
+
+ private:
+  std::vector<Affinef> world_;
+};
+
+template <class Visit>
+void for_each_vertex_pair(const MeshPair& pair, const Mesh& source, Visit visit) {
+  for (std::uint32_t i = 0; i < (pair.vertices ? pair.vertices->size() : source.positions->size());
+       ++i)
+    pair.vertices ? visit((*pair.vertices)[i][0], (*pair.vertices)[i][1]) : visit(i, i);
+}
+
+/// The positions that the node's mesh draws. Files often hold others, which exporters leave out.
+std::set<std::array<float, 3>> drawn_positions(const Document& document, std::uint32_t node) {
+  std::set<std::array<float, 3>> drawn;
+  for (const doc::Primitive& part : document.meshes[*document.nodes[node].mesh].primitives) {
+    const auto add = [&](const Vec3f& p) { drawn.insert({p.x, p.y, p.z}); };
+    if (part.indices.empty()) std::ranges::for_each(part.positions, add);
+    for (const std::uint32_t index : part.indices) add(part.positions[index]);
+  }
+  return drawn;
+}
+
+class LossFinder {
+ public:
+  LossFinder(const Asset& source, const Asset& other, const Correspondence& matches,
+             const Objects& objects, double tolerance)
+      : source_(source, find_anchor(source), {}),
+        other_(other, find_anchor(source), matches.space),
+        objects_(objects),
+        tolerance_(static_cast<float>(tolerance)),
+        is_paired_(source.meshes.size()),
+        lost_morphs_(source.meshes.size()) {
+    for (const MeshPair& pair : matches.meshes) {
+      const Mesh& mesh = source.meshes[pair.source];
+      if (other_.hidden[other.meshes[pair.other].node]) continue;
+      std::vector<bool>& is_paired = is_paired_[pair.source];
+      is_paired.resize(mesh.positions->size());
+      for_each_vertex_pair(pair, mesh,
+                           [&](std::uint32_t a, std::uint32_t) { is_paired[a] = true; });
+      for (std::size_t i = 0; mesh.morph_targets && i < mesh.morph_targets->size(); ++i) {
+        if (!has_morph(pair, (*mesh.morph_targets)[i])) lost_morphs_[pair.source].insert(i);
+      }
+    }
+  }
+
+  std::vector<Warning> run() {
+    std::vector<Warning> losses;
+    for (std::size_t i = 0; i < is_paired_.size(); ++i) {
+      const Mesh& mesh = source_.asset.meshes[i];
+      if (source_.hidden[mesh.node]) continue;
+      const auto lose = [&](WarningKind kind, std::size_t count, std::size_t all,
+                            const char* what) {
+        if (count == 0) return;
+        losses.push_back({kind, Severity::loss,
+                          place_of("nodes", mesh.node, source_.asset.nodes[mesh.node].name),
+                          std::to_string(count) + " of its " + std::to_string(all) + what});
+      };
+      lose(WarningKind::mesh, count_missing(i), mesh.positions->size(),
+           " vertices are missing, or were moved");
+      lose(WarningKind::morph, lost_morphs_[i].size(), mesh.morph_weights.size(),
+           " morph targets are missing, or were changed");
+    }
+    return losses;
+  }
+
+ private:
+  /// Whether any target of the other's mesh does what `target` does. Exporters rename and reorder.
+  [[nodiscard]] bool has_morph(const MeshPair& pair, const doc::MorphTarget& target) const {
+    const Mesh& from = source_.asset.meshes[pair.source];
+    const Mesh& to = other_.asset.meshes[pair.other];
+    const std::vector<Vec3f> wanted = source_.offsets(from, target);
+    std::array<std::uint32_t, 2> furthest{};
+    float reach = 0;
+    for_each_vertex_pair(pair, from, [&](std::uint32_t a, std::uint32_t b) {
+      if (length(wanted[a]) > reach) furthest = {a, b};
+      reach = std::max(reach, length(wanted[a]));
+    });
+    const float allowed =
+        std::max(tolerance_ * objects_.mesh_sizes[pair.source], kept_morph_share * reach);
+    if (reach <= allowed) return true;
+    return to.morph_targets &&
+           std::ranges::any_of(*to.morph_targets, [&](const doc::MorphTarget& one) {
+             if (length(other_.offset(to, one, furthest[1]) - wanted[furthest[0]]) > allowed)
+               return false;
+             const std::vector<Vec3f> got = other_.offsets(to, one);
+             bool agrees = true;
+             for_each_vertex_pair(pair, from, [&](std::uint32_t a, std::uint32_t b) {
+               agrees &= length(got[b] - wanted[a]) <= allowed;
+             });
+             return agrees;
+           });
+  }
+
+  [[nodiscard]] bool is_paired(std::size_t mesh, std::size_t vertex) const {
+    return !is_paired_[mesh].empty() && is_paired_[mesh][vertex];
+  }
+
+  /// Where the other file has a vertex: as it stands itself, and as its partners do.
+  [[nodiscard]] PointTree kept_vertices() const {
+    std::vector<PointTree::Point> points;
+    for (const AtRest* side : {&source_, &other_}) {
+      for (std::size_t mesh = 0; mesh < side->asset.meshes.size(); ++mesh) {
+        if (side->hidden[side->asset.meshes[mesh].node]) continue;
+        const std::vector<Vec3f> at = side->vertices(side->asset.meshes[mesh]);
+        for (std::size_t i = 0; i < at.size(); ++i) {
+          if (is_finite(at[i]) && (side == &other_ || is_paired(mesh, i)))
+            points.push_back({at[i]});
+        }
+      }
+    }
+    return PointTree(std::move(points));
+  }
+
+  /// A vertex without a partner is not missing if it was welded to another, or was never drawn.
+  std::size_t count_missing(std::size_t index) {
+    const Mesh& mesh = source_.asset.meshes[index];
+    if (std::ranges::count(is_paired_[index], true) == std::ssize(*mesh.positions)) return 0;
+    if (!kept_) kept_ = kept_vertices();
+    const std::vector<Vec3f> at = source_.vertices(mesh);
+    std::vector<Vec3f> missing;
+    for (std::size_t i = 0; i < at.size(); ++i) {
+      if (!is_paired(index, i) &&
+          kept_->distance_to(at[i]) > tolerance_ * objects_.mesh_sizes[index])
+        missing.push_back((*mesh.positions)[i]);
+    }
+    if (missing.empty()) return 0;
+    if (!whole_) whole_ = to_document(source_.asset);
+    if (*whole_ && (**whole_).nodes[mesh.node].mesh) {
+      const auto drawn = drawn_positions(**whole_, mesh.node);
+      std::erase_if(missing, [&](const Vec3f& p) { return !drawn.contains({p.x, p.y, p.z}); });
+    }
+    return missing.size();
+  }
+
+  AtRest source_;
+  AtRest other_;
+  const Objects& objects_;
+  float tolerance_;
+  std::vector<std::vector<bool>> is_paired_;  ///< By mesh and vertex. Empty for a mesh with none.
+  std::vector<std::set<std::size_t>> lost_morphs_;
+  std::optional<PointTree> kept_;
+  std::optional<Result<Document>> whole_;
+};
+
+}  // namespace
+
+std::vector<Warning> find_losses(const Asset& source, const Asset& other,
+                                 const Correspondence& matches, const Objects& objects,
+                                 double tolerance) {
+  if (source.meshes.empty()) return {};
+  return LossFinder(source, other, matches, objects, tolerance).run();
+}
+
+}  // namespace rigor::detail

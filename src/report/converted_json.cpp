@@ -1,0 +1,128 @@
+#include "converted_json.hpp"
+
+#include <algorithm>
+
+namespace rigor::detail {
+namespace {
+
+Json verdict_json(const std::filesystem::path& output, const Converted& made, std::size_t bytes) {
+  const Wording wording(*made.result);
+  const auto limit_json = [&](ExportLimit limit) {
+    return Json{{"kind", to_string(limit)}, {"remedy", wording.remedy(made, limit)}};
+  };
+  Json json{{"passed", made.passed()},
+            {"output", to_utf8(output)},
+            {"bytes", bytes},
+            {"size", made.size},
+            {"tolerance", made.tolerance},
+            {"vertices", made.vertices},
+            {"share", made.share()},
+            {"engines", array_of(made.engines, engine_json)},
+            {"limits", array_of(made.limits, limit_json)},
+            {"lost", names_json(made.lost)},
+            {"partly_measured", made.partly_measured},
+            {"cross_fade_distance", made.cross_fade ? Json(made.cross_fade->distance) : Json()},
+            {"nodes_refitted", made.refit.refitted.size()},
+            {"joints_added", made.connected.joined.size()}};
+  json.update(distances_json(made));
+  return json;
+}
+
+Json merged_json(const MergedFile& file) {
+  return {{"file", to_utf8(file.path)},
+          {"unmatched_joints", file.cost.unmatched_joints},
+          {"unmatched_nodes", file.cost.unmatched_nodes},
+          {"distance", file.cost.distance}};
+}
+
+Json exported_clip_json(const Converted& made, std::size_t index) {
+  const ClipOrigin& origin = made.assembly.clips[index];
+  const doc::Clip& clip = made.document.clips[index];
+  Json json{{"name", clip.name},
+            {"duration", clip.end},
+            {"file", to_utf8(origin.path)},
+            {"take", origin.take},
+            {"start", origin.start}};
+  const std::vector<edit::RootMotion>& travel = made.assembly.root_motion.clips;
+  if (index < travel.size())
+    json.update({{"travel", travel[index].distance}, {"turn", travel[index].turn}});
+  return json;
+}
+
+Json export_json(const std::filesystem::path& output, const Converted& made, std::size_t bytes) {
+  const AssemblyReport& report = made.assembly;
+  const auto take = [](const ClipOrigin& one) {
+    return Json{{"file", to_utf8(one.path)}, {"take", one.take}};
+  };
+  const auto applied = [](const edit::AppliedTransform& node) {
+    return Json{{"name", node.name}, {"scale", node.scale}, {"turn", node.turn}};
+  };
+  Json json = verdict_json(output, made, bytes);
+  json["clips"] = Json::array();
+  for (std::size_t i = 0; i < std::min(report.clips.size(), made.document.clips.size()); ++i)
+    json["clips"].push_back(exported_clip_json(made, i));
+  json["merged"] = array_of(report.merged, merged_json);
+  json["left_out"] = {{"takes", array_of(report.empty_takes, take)},
+                      {"cameras", report.pruned.cameras},
+                      {"control_nodes", report.pruned.control_nodes},
+                      {"hidden_meshes", report.pruned.hidden_meshes}};
+  json["applied"] = array_of(made.applied.applied, applied);
+  json["weights"] = {{"limit", made.weight_limit},
+                     {"refitted", made.weights.refitted},
+                     {"normalized", made.weights.normalized},
+                     {"distance", made.weights.distance},
+                     {"distance_if_dropped", made.weights.distance_if_dropped}};
+  return json;
+}
+
+}  // namespace
+
+Json json_of(const std::filesystem::path& output, const Baked& baked) {
+  const auto split = [](const Split& one) {
+    return Json{{"node", one.node}, {"frame", one.frame}, {"frame_name", one.frame_name}};
+  };
+  Json json = verdict_json(output, baked, baked.glb.size());
+  json.update({{"lost_shear", std::ranges::count(baked.limits, ExportLimit::shear) > 0},
+               {"lost_weights", std::ranges::count(baked.limits, ExportLimit::weights) > 0},
+               {"splits", array_of(baked.refit.splits, split)},
+               {"tracks_written", baked.refit.tracks_written},
+               {"keys_written", baked.refit.keys_written},
+               {"nodes_added", baked.nodes_added}});
+  return json;
+}
+
+Json json_of(const std::filesystem::path& output, const Exported& exported) {
+  Json json = export_json(output, exported, exported.glb.size());
+  json.update(
+      {{"unmirrored", exported.unmirrored.nodes},
+       {"frames", array_of(exported.refit.splits, [](const Split& one) { return one.frame_name; })},
+       {"keys", exported.keys.keys_after}});
+  return json;
+}
+
+Json json_of(const std::filesystem::path& output, const ExportedRig& rig) {
+  const auto event = [](const doc::Event& one) {
+    return Json{{"name", one.name}, {"time", one.time}};
+  };
+  Json json = export_json(output, rig, rig.bytes.size());
+  json.update({{"precision", rig.precision},
+               {"joints", rig.joints},
+               {"meshes", rig.meshes},
+               {"vertices", rig.stored_vertices},
+               {"channels", rig.channels}});
+  for (std::size_t i = 0; i < rig.clips.size(); ++i) {
+    const ExportedClip& clip = rig.clips[i];
+    json["clips"][i].update({{"name", clip.name},
+                             {"duration", clip.duration},
+                             {"bytes", clip.bytes},
+                             {"fps", clip.fps},
+                             {"error", clip.error},
+                             {"error_between_samples", clip.error_between_samples},
+                             {"travel", clip.travel},
+                             {"turn", clip.turn},
+                             {"events", array_of(clip.events, event)}});
+  }
+  return json;
+}
+
+}  // namespace rigor::detail

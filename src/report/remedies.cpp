@@ -1,0 +1,202 @@
+/// The verdict on a bake or an export, and what to do about it.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "layout.hpp"
+
+namespace rigor::detail {
+namespace {
+
+bool has_limit(const Converted& output, ExportLimit limit) {
+  return std::ranges::count(output.limits, limit) > 0;
+}
+
+/// The most weights that a vertex of the source has.
+std::size_t most_weights(const Converted& output) {
+  std::size_t most = output.weights.most_before;
+  for (const Mesh& mesh : output.source->meshes) {
+    if (mesh.skin && output.weights.most_before == 0)
+      most = std::max(most, 4 * mesh.influences->size());
+  }
+  return most;
+}
+
+bool reads_all_weights(const Converted& output, const EngineResult& result) {
+  const std::uint32_t limit = profile_of(result.engine).weights.per_vertex;
+  return limit == 0 || limit >= most_weights(output);
+}
+
+/// Whether a file that was made without the other engines would be right in this one.
+bool can_be_right(const Converted& output, const EngineResult& result) {
+  const auto names_it = [&](const Note& note) {
+    return std::ranges::count(note.engines, result.engine) > 0;
+  };
+  const auto is_avoided = [&](ExportLimit limit) {
+    switch (limit) {
+      case ExportLimit::weights: return reads_all_weights(output, result);
+      case ExportLimit::shear: return can_shear(result);
+      case ExportLimit::resampling: return !result.import_fps;
+      case ExportLimit::joints:
+      case ExportLimit::engine: return std::ranges::none_of(output.obstacles, names_it);
+      default: return false;
+    }
+  };
+  return std::ranges::all_of(output.limits, is_avoided);
+}
+
+/// The flags that give a right file, and those that accept this one.
+Lines ways_out(const Converted& output) {
+  Lines lines;
+  const std::vector<Engine> right = engines_among(
+      output.engines, [&](const EngineResult& one) { return can_be_right(output, one); });
+  if (!right.empty() && right.size() < output.engines.size())
+    lines.push_back(fmt::format("Pass --for {} for a file that is right in {}.", flag_value(right),
+                                right.size() == 1 ? "that engine" : "those engines"));
+  // The margin is for the keys, which a wider tolerance makes coarser.
+  const double enough = 1.2 * output.needed_tolerance;
+  if (enough > output.tolerance && enough < 1 && output.obstacles.empty())
+    lines.push_back(fmt::format("If an error of {} will do, --tolerance {:.2g} accepts it.",
+                                metres_text(output.needed_tolerance * output.size), enough));
+  return lines;
+}
+
+}  // namespace
+
+Lines Wording::import_advice(std::span<const EngineResult> engines, double tolerance) const {
+  Lines lines;
+  for (const EngineResult& result : engines) {
+    const std::vector<Engine> alike = engines_among(engines, [&](const EngineResult& other) {
+      return other.import_fps == result.import_fps &&
+             other.at_frames.has_value() == result.at_frames.has_value();
+    });
+    if (!result.import_fps || alike[0] != result.engine) continue;
+    if (*result.import_fps != default_import_fps && result.at_default_fps.share() > tolerance) {
+      lines.push_back(fmt::format(
+          "In {}, set the frame rate to {:g} on import. At the default of {:g}, {}.", listed(alike),
+          *result.import_fps, default_import_fps, worst_case(result.at_default_fps)));
+    }
+    if (result.at_frames && result.passed) {
+      lines.push_back(fmt::format(
+          "At {:g}, {} right at the source's frames. No rate holds between them, where {}.",
+          *result.import_fps, listed(alike) + (alike.size() == 1 ? " is" : " are"),
+          worst_case(result)));
+    }
+  }
+  return lines;
+}
+
+std::string Wording::verdict(const Converted& output) const {
+  const std::vector<Engine> right =
+      engines_among(output.engines, [](const EngineResult& one) { return one.passed; });
+  const std::vector<Engine> wrong =
+      engines_among(output.engines, [](const EngineResult& one) { return !one.passed; });
+  Deviation held = output.engines.empty() ? Deviation(output) : Deviation{};
+  for (const EngineResult& result : output.engines) {
+    if (!result.at_frames) held.raise_to(result);
+  }
+  std::string text;
+  if (output.limits.empty()) {
+    const double furthest = std::max(held.joint_distance, held.vertex_distance);
+    const bool is_bounded =
+        output.engines.empty() || !std::ranges::all_of(output.engines, [](const EngineResult& one) {
+          return one.at_frames.has_value();
+        });
+    text = fmt::format(
+        "plays as its source does{}{}", right.empty() ? "" : " in " + listed(right),
+        is_bounded ? furthest < 1e-6 * output.size ? ", exactly" : ", to within " + length(furthest)
+                   : ", at its frames");
+  } else if (wrong.empty()) {
+    text = output.engines.empty() ? "differs from its source" : "is not what was asked for";
+  } else {
+    text = fmt::format("differs from its source in {}{}", listed(wrong),
+                       right.empty() ? "" : ", and is right in " + listed(right));
+  }
+  if (!output.lost.empty())
+    return fmt::format("has LOST something of its source ({}); the rest {}",
+                       flag_value(output.lost), text);
+  return output.partly_measured ? text + ", but for the motion that the warnings name" : text;
+}
+
+std::string Wording::cause_of(const Converted& output, ExportLimit limit) const {
+  switch (limit) {
+    case ExportLimit::weights: {
+      const std::vector<Engine> few = engines_among(
+          output.engines, [&](const EngineResult& one) { return !reads_all_weights(output, one); });
+      if (output.weights.most_before == 0)
+        return "An engine drops or misreads some skin weights. Use rigor export, which refits "
+               "them.";
+      const std::string source = fmt::format("The source has up to {} bone influences per vertex",
+                                             output.weights.most_before);
+      if (few.empty()) return source + ". Leave out --weights to keep them all.";
+      return fmt::format(
+          "{}, and {} read{} fewer. No file can be right there until the skin is painted with "
+          "fewer.",
+          source, listed(few), few.size() == 1 ? "s" : "");
+    }
+    case ExportLimit::shear:
+      return fmt::format(
+          "The source shears, which {} cannot show. No file can be right there, but one that is "
+          "made for it has every joint in its place.",
+          listed(engines_among(output.engines,
+                               [](const EngineResult& one) { return !can_shear(one); })));
+    case ExportLimit::fps:
+      return "Even keys miss some of the motion. Raise --fps, or leave it out.";
+    case ExportLimit::merge:
+      return "A clip's skeleton has a scale that the model's cannot follow. --rule gives both the "
+             "same rule.";
+    case ExportLimit::resampling:
+      return "An engine resamples clips on import, and no rate that it takes has the frames of all "
+             "these clips. Put keys on whole frames, and export clips of one rate together.";
+    case ExportLimit::keys:
+      return output.keys.keys_before == 0 && !output.engines.empty()
+                 ? "A bake keeps the source's keys. Use rigor export, which chooses them for the "
+                   "engines."
+                 : "No keys were found that come closer.";
+    case ExportLimit::joints:
+    case ExportLimit::engine: break;
+  }
+  std::string text;
+  for (const Note& note : output.obstacles) {
+    if ((note.kind == NoteKind::joint_count) != (limit == ExportLimit::joints)) continue;
+    const Explanation words = explain(note);
+    text += fmt::format("{}In {}, {}: {}. To mend it: {}.", text.empty() ? "" : " ", words.engines,
+                        words.headline, words.cause, words.fix);
+  }
+  return text;
+}
+
+std::string Wording::remedy(const Converted& output, ExportLimit limit) const {
+  std::string text = cause_of(output, limit);
+  for (const std::string& way : ways_out(output)) text += ' ' + way;
+  return text;
+}
+
+Lines Wording::advice(const Converted& output) const {
+  Lines lines;
+  if (!output.within_tolerance && output.share() > output.tolerance) {
+    Deviation worst = output.engines.empty() ? Deviation(output) : Deviation{};
+    for (const EngineResult& result : output.engines) {
+      if (!result.passed) worst.raise_to(result.judged());
+    }
+    if (worst.share() > output.tolerance)
+      lines.push_back(fmt::format("At worst, {}. The tolerance is {} of its size ({}).",
+                                  worst_case(worst), percent(output.tolerance),
+                                  length(output.size)));
+  }
+  for (const ExportLimit limit : output.limits) lines.push_back(cause_of(output, limit));
+  if (!output.limits.empty()) std::ranges::move(ways_out(output), std::back_inserter(lines));
+  if (!output.lost.empty()) lines.push_back(loss_advice(output.lost));
+  if (!has_limit(output, ExportLimit::fps))
+    std::ranges::move(import_advice(output.engines, output.tolerance), std::back_inserter(lines));
+  const std::optional<CrossFade>& fade = output.cross_fade;
+  if (fade && output.limits.empty() && fade->distance > 5 * output.tolerance * output.size) {
+    lines.push_back(fmt::format(
+        "Halfway through a cross-fade from {} to {}, {} is {} from where the source would blend "
+        "it. Keep that fade short, or animate the transition.",
+        clip(fade->clips[0]), clip(fade->clips[1]), node(fade->node), length(fade->distance)));
+  }
+  return lines;
+}
+
+}  // namespace rigor::detail

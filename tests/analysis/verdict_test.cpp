@@ -238,7 +238,7 @@ TEST(Importers, AHitAt24FramesASecondNeeds48InGodot) {
   EXPECT_EQ(exported.engines[0].import_fps, 48);
   EXPECT_FALSE(exported.engines[1].import_fps);
   // Frames 12 and 13 of 30 are each 1/60 s from the peak, which falls at 7.2 m/s.
-  EXPECT_NEAR(exported.engines[0].at_default_fps.distance, 7.2 / 60, 1e-3);
+  EXPECT_NEAR(exported.engines[0].at_default_fps.joint_distance, 7.2 / 60, 1e-3);
   EXPECT_FALSE(to_glb_file(hit, {.engines = {Engine::godot}, .fps = 30}).passed());
 }
 

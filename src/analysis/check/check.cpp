@@ -179,8 +179,7 @@ class Checker {
     }
     if (is_explained || !greatest) return;
     // Errors that are each within the tolerance can add up to more. The greatest gets the blame.
-    Simulation all = simulation_of(asset_, engine);
-    all.fps = total.import_fps.value_or(0);
+    const Simulation all = simulation_of(asset_, engine).at(total.import_fps.value_or(0));
     add_distances(greatest->second, engine, meter_.differences(all)[0]);
   }
 

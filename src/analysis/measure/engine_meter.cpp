@@ -119,31 +119,34 @@ std::vector<double> EngineMeter::import_rates() const {
   return {rates.begin(), rates.end()};
 }
 
+std::pair<double, bool> EngineMeter::best_import_rate(Simulation how) {
+  // What is wrong for another reason is no reason for a higher rate.
+  if (deviation(how).share() > tolerance_) how = {};
+  const auto holds = [&](double rate, Extent extent) {
+    const double without = deviation(how, extent).share();
+    return deviation(how.at(rate), extent).share() <=
+           (without > tolerance_ ? without : 0) + tolerance_;
+  };
+  const std::vector<double> rates = import_rates();
+  for (const double rate : rates) {
+    if (holds(rate, Extent::joints) && holds(rate, Extent::everything)) return {rate, true};
+  }
+  return {
+      std::ranges::min(
+          rates, {}, [&](double rate) { return deviation(how.at(rate), Extent::joints).share(); }),
+      false};
+}
+
 EngineResult EngineMeter::play_in(Engine engine, std::optional<double> fps) {
-  Simulation how = simulation_of(played_, engine);
+  const Simulation how = simulation_of(played_, engine);
   EngineResult result{deviation(how), engine};
   if (profile_of(engine).resamples) {
-    // What is wrong for another reason is no reason for a higher rate.
-    const double allowed = result.share() > tolerance_ ? result.share() + tolerance_ : tolerance_;
-    const auto at = [&](double rate, Extent extent = Extent::everything) {
-      how.fps = rate;
-      return deviation(how, extent);
-    };
-    const auto holds = [&](double rate) {
-      return at(rate, Extent::joints).share() <= allowed && at(rate).share() <= allowed;
-    };
-    const std::vector<double> rates = fps ? std::vector{*fps} : import_rates();
-    auto best = fps ? rates.begin() : std::ranges::find_if(rates, holds);
-    const bool none_holds = best == rates.end();
-    if (none_holds) {
-      best = std::ranges::min_element(
-          rates, {}, [&](double rate) { return at(rate, Extent::joints).share(); });
-    }
-    static_cast<Deviation&>(result) = at(*best);
-    result.import_fps = *best;
-    result.at_default_fps = at(default_import_fps, Extent::joints);
-    if (result.at_default_fps.share() <= allowed) result.at_default_fps = at(default_import_fps);
-    if (none_holds) result.at_frames = at(*best, Extent::frames);
+    const auto [rate, holds] = fps ? std::pair(*fps, true) : best_import_rate(how);
+    result = {deviation(how.at(rate)), engine, true, rate};
+    if (!holds) result.at_frames = deviation(how.at(rate), Extent::frames);
+    result.at_default_fps = deviation({.fps = default_import_fps}, Extent::joints);
+    if (result.at_default_fps.share() <= tolerance_ && rate != default_import_fps)
+      result.at_default_fps = deviation({.fps = default_import_fps});
   }
   result.passed = result.judged().share() <= tolerance_;
   return result;

@@ -49,6 +49,8 @@ class EngineMeter {
   [[nodiscard]] Difference measure(const Pairing& pairing, const MeasureOptions& options,
                                    Extent extent) const;
   [[nodiscard]] std::vector<double> import_rates() const;
+  /// The rate to advise, and whether it stays within the tolerance at all times.
+  std::pair<double, bool> best_import_rate(Simulation how);
 
   const Asset& played_;
   std::vector<Pairing> pairings_;

@@ -20,6 +20,10 @@ struct Simulation {
   bool nlerp = false;  ///< As `EngineProfile::turns_by_nlerp`.
   double fps = 0;      ///< The rate at which clips are resampled. 0 keeps their keys.
 
+  [[nodiscard]] Simulation at(double rate) const {
+    return {product, weights, without_shear, nlerp, rate};
+  }
+
   /// Whether the two give the same poses, whatever they make of the weights.
   [[nodiscard]] bool poses_as(Simulation other) const {
     other.weights = weights;

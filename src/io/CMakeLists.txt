@@ -35,7 +35,7 @@ rigor_add_layer(io
   load.cpp
   node_rules.cpp
   private_folders.cpp
-  rig/read.cpp
+  rig/read.cpp rig/root_motion.cpp
   text.cpp
   save.cpp)
 rigor_compile_as_one(rigor_io)

@@ -60,8 +60,10 @@ TEST_P(RigFile, GivesBackWhatWasWritten) {
   const auto* const vertices =
       reinterpret_cast<const std::byte*>(rig.meshes()[0].vertices.positions.data());
   EXPECT_TRUE(vertices > bytes.data() && vertices < &bytes.back()) << "they were copied";
+  const std::vector<std::vector<std::uint32_t>> carried{{1}, {}};
+  EXPECT_THAT(rig.carried_joints(0), testing::ElementsAreArray(carried[0]));
   EXPECT_EQ(built(write_rig({rig.skeleton(), rig.clips(), rig.skins(), rig.channels(), rig.meshes(),
-                             rig.materials(), rig.images()})),
+                             rig.materials(), rig.images(), carried})),
             bytes);
 
   EXPECT_EQ(rig.meshes()[0].material_index, 0);
@@ -102,6 +104,30 @@ TEST_P(RigFile, AFileOfVersion1OpensForGood) {
   EXPECT_TRUE(rig.materials().empty());
   expect_is_the_sample(built(Rig::open(
       built(write_rig({rig.skeleton(), rig.clips(), rig.skins(), rig.channels(), rig.meshes()})))));
+}
+
+/// The last release of version 1 made these files, of `rigor-sample`'s arm and of `rigor-walker`.
+/// Beside each is what it played: a clip, a time, a joint, and the place of a point on that joint.
+TEST_P(RigFile, TheSamplesOfVersion1PlayAsTheyDid) {
+  for (const std::string name : {"arm", "walker"}) {
+    const std::string stem = RIGOR_SOURCE_DIR "/tests/runtime/data/version-1-" + name;
+    std::ifstream file(stem + ".rig", std::ios::binary);
+    const std::vector<char> bytes{std::istreambuf_iterator(file), {}};
+    const Rig rig = built(Rig::open(std::as_bytes(std::span(bytes))));
+    Pose pose(rig.skeleton().size());
+    std::ifstream played(stem + ".txt");
+    std::size_t lines = 0;
+    std::size_t clip = 0;
+    std::size_t joint = 0;
+    float time = 0;
+    for (Vec3f was; played >> clip >> time >> joint >> was.x >> was.y >> was.z; ++lines) {
+      sample(rig.clips()[clip], time, pose);
+      const Affinef world = world_of(rig.skeleton(), pose).at(joint);
+      EXPECT_LE(length(transform_point(Vec3f{0.1F, 0.1F, 0.1F}, world) - was), 5e-6)
+          << name << ", line " << lines + 1;
+    }
+    EXPECT_GE(lines, 18);
+  }
 }
 
 TEST(RigRefusal, EveryCutAndEveryChangedByteIsRefused) {

@@ -101,7 +101,8 @@ inline std::vector<std::byte> write_sample_rig() {
   const std::array materials{sample_rig_material()};
   const std::array images{RigImage{"weave", std::as_bytes(std::span("pixels").first(6))},
                           RigImage{"found by name.png"}};
-  return *write_rig({skeleton, clips, skins, channels, meshes, materials, images});
+  const std::vector<std::vector<std::uint32_t>> carried{{2, 1}, {}};
+  return *write_rig({skeleton, clips, skins, channels, meshes, materials, images, carried});
 }
 
 /// Makes the checksum right for the bytes as they are, by the rule in docs/rig-format.md.

@@ -74,6 +74,10 @@ class Rig {
   /// The first clip of that name, or null. It stays where it is while any rig has that clip.
   [[nodiscard]] const Clip* find_clip(std::string_view name) const;
 
+  /// The joints that the root motion of `clips()[clip]` was taken from, each with all below it. The
+  /// others, such as a prop on the floor, did not travel. Empty if the file does not say.
+  [[nodiscard]] std::span<const std::uint32_t> carried_joints(std::size_t clip) const;
+
   /// This rig, with the clips of `library` after its own. They are bound to its skeleton by a
   /// `Retargeter`, and their poses' keys are not copied. Channels bind by name: the rig's keep
   /// their numbers, and those that only the library has come after them. Refuses a library with a
@@ -107,6 +111,8 @@ struct RigContents {
   std::span<const RigMesh> meshes{};
   std::span<const RigMaterial> materials{};
   std::span<const RigImage> images{};
+  /// `Rig::carried_joints` for each clip, or for none. A joint whose parent is listed is left out.
+  std::span<const std::vector<std::uint32_t>> carried_joints{};
 };
 
 /// The bytes of a `.rig` file. Refuses contents that `Rig::open` would, such as an index out of

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "limits.hpp"
+#include "rig/root_motion.hpp"
 #include "rigor/io/detail/refusal.hpp"
 #include "rigor/runtime/detail/copy_material.hpp"
 #include "rigor/runtime/detail/unpack.hpp"
@@ -61,6 +62,7 @@ class Unpacker {
     read_meshes();
     read_other_channels();
     read_clips();
+    put_root_motion_back(rig_, document_, [&](std::uint64_t bytes) { spend(bytes); });
     detail::require_valid(document_);
     return std::move(document_);
   }
@@ -177,14 +179,13 @@ class Unpacker {
   }
 
   void read_clips() {
-    std::vector<std::vector<Track>> root_motions;
     for (const Clip& source : rig_.clips()) {
       spend(detail::unpacked_track_bytes(source));
       doc::Clip clip{.name = std::string(source.name()),
                      .start = source.start(),
                      .end = source.end(),
                      .tracks = detail::tracks_of(source)};
-      detail::UnpackedExtras extras = detail::extras_of(source);
+      const detail::UnpackedExtras extras = detail::extras_of(source);
       for (const ChannelTrack& track : extras.channels) {
         for (doc::Channel channel : uses_[track.channel]) {
           spend(sizeof channel + channel.name.size() + track.values.size() * sizeof(float));
@@ -196,62 +197,8 @@ class Unpacker {
       }
       for (const Event& event : extras.events)
         clip.events.push_back({event.time, std::string(event.name)});
-      root_motions.push_back(std::move(extras.root_motion));
       document_.clips.push_back(std::move(clip));
     }
-
-    doc::Index carrier;
-    for (std::size_t i = 0; i < root_motions.size(); ++i) {
-      for (Track& track : root_motions[i]) {
-        if (!carrier) carrier = add_root_motion_node(track.joint);
-        track.joint = *carrier;
-        document_.clips[i].tracks.push_back(std::move(track));
-      }
-    }
-  }
-
-  /// Adds a node whose local transform moves the character in world space. It goes below those
-  /// ancestors of the hips that stand still, such as an armature, since they never travelled.
-  std::uint32_t add_root_motion_node(std::uint32_t hips) {
-    std::vector<doc::Node>& nodes = document_.nodes;
-    const std::size_t count = nodes.size();
-    std::vector<bool> is_keyed(count);
-    std::vector<bool> slides(count);
-    for (const doc::Clip& clip : document_.clips) {
-      for (const Track& track : clip.tracks) {
-        is_keyed[track.joint] = true;
-        if (track.part == Part::translation) slides[track.joint] = true;
-      }
-    }
-    std::vector<std::uint32_t> chain{hips};
-    while (nodes[chain.back()].parent != no_parent)
-      chain.push_back(static_cast<std::uint32_t>(nodes[chain.back()].parent));
-    VQd still;
-    for (; chain.size() > 1 && !is_keyed[chain.back()]; chain.pop_back()) {
-      const doc::Node& node = nodes[chain.back()];
-      if (length(node.rest.scale - Vec3d{1, 1, 1}) > 1e-6 || node.shear != Mat3f{}) break;
-      still = mul(VQd{normalize(node.rest.rotation), node.rest.translation}, still);
-    }
-
-    const std::int32_t above = nodes[chain.back()].parent;
-    std::int32_t parent = above;
-    const auto hang = [&](const char* name, const VQd& local) {
-      const std::uint32_t node =
-          add_node({.name = name,
-                    .parent = parent,
-                    .rest = {.rotation = local.rotation, .translation = local.translation}});
-      parent = static_cast<std::int32_t>(node);
-      return node;
-    };
-    const bool is_at_origin = still == VQd{};
-    if (!is_at_origin) hang("root_motion.world", inverse(still));
-    const std::uint32_t carrier = hang("root_motion", {});
-    if (!is_at_origin) hang("root_motion.local", still);
-    for (std::size_t i = 0; i < count; ++i) {
-      const bool goes_along = above != no_parent && nodes[i].parent == above && slides[i];
-      if (i == chain.back() || goes_along) nodes[i].parent = parent;
-    }
-    return carrier;
   }
 
   const Rig& rig_;

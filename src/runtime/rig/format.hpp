@@ -68,6 +68,12 @@ struct MeshRecord {
   Table<MorphRecord> morph_targets;
 };
 
+/// What version 2 says of a clip, beside its keys.
+struct ClipReach {
+  Bounds bounds;
+  Table<std::uint32_t> carried_joints;
+};
+
 /// What version 2 adds to a mesh.
 struct DrawRecord {
   std::uint32_t material = no_record;
@@ -125,8 +131,8 @@ struct RigHeader {
   Table<MeshRecord> meshes;
 
   // From version 2 on.
-  Table<DrawRecord> draws;    ///< One for each mesh.
-  Table<Bounds> clip_bounds;  ///< One for each clip.
+  Table<DrawRecord> draws;   ///< One for each mesh.
+  Table<ClipReach> reaches;  ///< One for each clip.
   Table<MaterialRecord> materials;
   Table<ImageRecord> images;
 };
@@ -141,7 +147,7 @@ static_assert(version_1_header_bytes == 80 && sizeof(JointRecord) == 56 &&
               sizeof(Mat3f) == 36 && alignof(Affinef) == 4 && alignof(Mat3f) == 4);
 static_assert(sizeof(RigHeader) == 112 && sizeof(DrawRecord) == 20 && sizeof(EntryBounds) == 28 &&
               sizeof(TextureRecord) == 32 && sizeof(MaterialRecord) == 228 &&
-              sizeof(ImageRecord) == 16);
+              sizeof(ImageRecord) == 16 && sizeof(ClipReach) == 32);
 static_assert(sizeof(SampleGrid) == 32 && sizeof(Timeline) == 12 && sizeof(SharedGroup) == 20 &&
               sizeof(StaggeredGroup) == 32 && sizeof(PackedGroup) == 12 && sizeof(Segment) == 8 &&
               sizeof(ExtrasHeader) == 44 && sizeof(Curve) == 16 && sizeof(EventRecord) == 12);

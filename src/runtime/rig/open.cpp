@@ -245,9 +245,12 @@ std::optional<Error> read_clips(RigReader& reader, RigData& rig) {
     const Table<Version1ClipRecord> records{header.clips.first_word, header.clips.count};
     return read_each(reader.read(records), "clip", rig.clips, clip);
   }
-  rig.clip_bounds = reader.read(header.clip_bounds);
-  if (header.clip_bounds.count != header.clips.count)
-    return damaged("clips", "only some have bounds");
+  rig.reaches = reader.read(header.reaches);
+  if (header.reaches.count != header.clips.count) return damaged("clips", "only some have bounds");
+  for (const ClipReach& reach : rig.reaches) {
+    if (!are_below(reader.read(reach.carried_joints), rig.skeleton.size()))
+      return damaged("clips", "one carries a joint that is not one of the skeleton's");
+  }
   return read_each(reader.read(header.clips), "clip", rig.clips, clip);
 }
 
@@ -293,6 +296,7 @@ Result<Rig> Rig::open(std::span<const std::byte> bytes, std::pmr::memory_resourc
   if (!skeleton) return damaged("skeleton", skeleton.error().message);
   auto rig = std::allocate_shared<RigData>(std::pmr::polymorphic_allocator<>(memory),
                                            *std::move(skeleton), memory);
+  rig->words = words->data();
   for (const auto read : {read_channels, read_clips, read_skins, read_materials, read_meshes}) {
     if (std::optional<Error> error = read(reader, *rig)) return *std::move(error);
   }

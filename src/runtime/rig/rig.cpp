@@ -38,10 +38,16 @@ const Clip* Rig::find_clip(std::string_view name) const {
   return found;
 }
 
+std::span<const std::uint32_t> Rig::carried_joints(std::size_t clip) const {
+  RIGOR_REQUIRE(clip < data_->clips.size());
+  if (clip >= data_->reaches.size()) return {};
+  return data_->reaches[clip].carried_joints.in(data_->words);
+}
+
 Bounds Rig::bounds(const Clip& clip) const {
   using detail::Access;
-  for (std::size_t i = 0; i < data_->clip_bounds.size(); ++i) {
-    if (&Access::data(data_->clips[i]) == &Access::data(clip)) return data_->clip_bounds[i];
+  for (std::size_t i = 0; i < data_->reaches.size(); ++i) {
+    if (&Access::data(data_->clips[i]) == &Access::data(clip)) return data_->reaches[i].bounds;
   }
   return detail::measure_clip_bounds(*data_, clip);
 }

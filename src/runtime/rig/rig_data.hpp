@@ -1,7 +1,6 @@
 #pragma once
 
-#include "layout.hpp"
-#include "rigor/runtime/rig.hpp"
+#include "rig/format.hpp"
 
 namespace rigor::detail {
 
@@ -40,7 +39,8 @@ struct RigData {
 
   Skeleton skeleton;
   std::pmr::vector<Clip> clips;
-  std::span<const Bounds> clip_bounds;  ///< One for each clip, or none in version 1.
+  std::span<const ClipReach> reaches;  ///< One for each of the file's clips, or none in version 1.
+  const Word* words = nullptr;         ///< The whole file.
   std::pmr::vector<Skin> skins;
   std::shared_ptr<const ChannelList> channels;
   std::pmr::vector<RigMesh> meshes;

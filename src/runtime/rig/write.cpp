@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstddef>
 #include <numeric>
 
@@ -21,7 +22,10 @@ class RigWriter {
       header_.shears = tables_.append<Mat3f>(shears);
     }
     header_.clips = append_each<ClipRecord>(contents.clips);
-    header_.clip_bounds = tables_.append<Bounds>(std::vector<Bounds>(contents.clips.size()));
+    reaches_.resize(contents.clips.size());
+    for (std::size_t i = 0; i < contents.carried_joints.size(); ++i)
+      reaches_[i].carried_joints = append_topmost(contents.carried_joints[i], contents.skeleton);
+    header_.reaches = tables_.append<ClipReach>(reaches_);
     header_.skins = append_each<SkinRecord>(contents.skins);
     header_.channels = append_each<ChannelRecord>(contents.channels);
     header_.meshes = append_each<MeshRecord>(contents.meshes);
@@ -34,10 +38,9 @@ class RigWriter {
   /// Measures `rig`, which was opened from this writer's bytes and is of no use afterwards.
   void add_bounds(RigData& rig) {
     measure_mesh_bounds(rig);
-    std::vector<Bounds> clip_bounds;
-    clip_bounds.reserve(rig.clips.size());
-    for (const Clip& clip : rig.clips) clip_bounds.push_back(measure_clip_bounds(rig, clip));
-    tables_.overwrite<Bounds>(header_.clip_bounds, clip_bounds);
+    for (std::size_t i = 0; i < reaches_.size(); ++i)
+      reaches_[i].bounds = measure_clip_bounds(rig, rig.clips[i]);
+    tables_.overwrite<ClipReach>(header_.reaches, reaches_);
     for (std::size_t i = 0; i < draws_.size(); ++i)
       draws_[i].bounds = tables_.append(rig.meshes[i].bounds);
     tables_.overwrite<DrawRecord>(header_.draws, draws_);
@@ -56,6 +59,19 @@ class RigWriter {
 
  private:
   void start_line() { tables_.pad_to(blocks_for(tables_.size()) * block_size); }
+
+  Table<std::uint32_t> append_topmost(std::vector<std::uint32_t> joints, const Skeleton& skeleton) {
+    std::ranges::sort(joints);
+    std::vector<std::uint32_t> topmost;
+    for (const std::uint32_t joint : joints) {
+      const std::int32_t parent =
+          joint < skeleton.size() ? skeleton.joints()[joint].parent : no_parent;
+      if (!std::ranges::binary_search(joints, static_cast<std::uint32_t>(parent)) ||
+          parent == no_parent)
+        topmost.push_back(joint);
+    }
+    return tables_.append<std::uint32_t>(topmost);
+  }
 
   JointRecord record_of(const Joint& joint) {
     return {append_text(text_, joint.name), joint.parent, static_cast<std::uint32_t>(joint.rule),
@@ -128,6 +144,7 @@ class RigWriter {
 
   TableWriter tables_;
   RigHeader header_;
+  std::vector<ClipReach> reaches_;
   std::vector<DrawRecord> draws_;
   std::string text_;
 };
@@ -167,6 +184,8 @@ rigor::Result<std::vector<std::byte>> rigor::write_rig(const RigContents& conten
       return error_at("clip '" + std::string(clip.name()) + "'", "was built for another rest pose");
   }
   for (const Skin& skin : contents.skins) RIGOR_REQUIRE(detail::fits(skin, contents.skeleton));
+  RIGOR_REQUIRE(contents.carried_joints.empty() ||
+                contents.carried_joints.size() == contents.clips.size());
   detail::RigWriter writer(contents);
   // Only what has been opened is sure to be safe to measure.
   const Result<std::span<const std::byte>> draft = writer.bytes();

@@ -3,7 +3,7 @@ rigor_require(hwy CONFIG)
 # Highway compiles each of these once for every instruction set, by including it again.
 set(kernels
   arrays/arrays.cpp arrays/points.cpp clips/layers.cpp clips/sample.cpp crowds/transfer.cpp
-  crowds/walk.cpp pose.cpp retarget/carry.cpp scenes/scene_kernel.cpp skinning/skinning.cpp target.cpp
+  crowds/walk.cpp pose.cpp retarget/carry.cpp rig/scans.cpp scenes/scene_kernel.cpp skinning/skinning.cpp target.cpp
   walks/hierarchy.cpp walks/palette.cpp)
 if(RIGOR_FUZZ)
   # Measuring a mesh is mostly skinning, which the sanitizers slow a thousandfold unless it is
@@ -32,7 +32,7 @@ rigor_add_layer(runtime ${kernels}
   packing/add_samples.cpp packing/bit_search.cpp packing/channels.cpp packing/error_meter.cpp
   packing/interval_meter.cpp packing/pack.cpp packing/quantise.cpp packing/sample_rate.cpp
   playback/curves.cpp playback/cycle.cpp playback/events.cpp
-  retarget/bind.cpp retarget/bone_axes.cpp retarget/joint_maps.cpp retarget/pairing.cpp
+  retarget/bind.cpp retarget/bone_axes.cpp retarget/local_maps.cpp retarget/pairing.cpp
   retarget/retargeter.cpp
   rig/bounds.cpp rig/check_clip.cpp rig/library.cpp rig/open.cpp rig/rig.cpp rig/write.cpp
   scenes/scene.cpp scenes/scene_data.cpp

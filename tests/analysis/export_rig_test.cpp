@@ -88,7 +88,9 @@ TEST(ExportRig, MeshesChannelsAndEventsComeBack) {
   EXPECT_THAT(read.nodes[2].properties, ElementsAre(doc::Property{"a/b", 2.5}));
   EXPECT_THAT(morph_weights_of(read, read.nodes[2]), ElementsAre(0.5F, 0));
   EXPECT_EQ(read.skins.at(0).inverse_binds, source.skins[0].inverse_binds);
-  EXPECT_EQ(read.materials.at(0).name, "skin");
+  EXPECT_EQ(read.materials, source.materials);
+  EXPECT_EQ(read.images, source.images);
+  EXPECT_EQ(read.textures.at(0).sampler, source.textures[0].sampler);
   EXPECT_EQ(read.clips.at(0).events, source.clips[0].events);
   EXPECT_THAT(read.clips[0].channels, testing::UnorderedElementsAreArray(source.clips[0].channels));
 
@@ -99,6 +101,15 @@ TEST(ExportRig, MeshesChannelsAndEventsComeBack) {
   EXPECT_EQ(got.uv_sets.at(0), wanted.uv_sets[0]);
   EXPECT_EQ(got.morph_targets, wanted.morph_targets);
   for (std::size_t k = 0; k < 2; ++k) EXPECT_EQ(got.weights[k], got.joints[k] == 0 ? 0.25F : 0.75F);
+}
+
+TEST(ExportRig, HoldsOnlyTheImagesThatAreUsedAndNoFolder) {
+  Document source = small_document();
+  source.images = {{"unused", "\x89PNG other"},
+                   {"C:\\Users\\ann/maps\\paint.png", "\x89PNG pixels"}};
+  source.textures[0].image = 1;
+  EXPECT_THAT(read_rig_back(*export_rig(*assemble({source}))).images,
+              ElementsAre(doc::Image{"paint.png", "\x89PNG pixels"}));
 }
 
 TEST(ExportRig, APrimitiveKeepsOnlyTheVerticesThatItDraws) {

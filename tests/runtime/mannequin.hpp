@@ -15,6 +15,7 @@ struct MannequinBuild {
   double units_per_metre = 1;  ///< Under its armature.
   std::string prefix{};
   std::string armature = "Armature";
+  std::string arms_hang_from = "Chest";  ///< Or "Neck".
   std::string without{};  ///< A joint to leave out. Its children hang from its parent.
 };
 
@@ -30,6 +31,7 @@ inline Skeleton mannequin(const MannequinBuild& build = {}) {
       {build.armature, "", {}},        {"Hips", build.armature, {0, 0.9 * build.legs, 0}},
       {"Spine", "Hips", {0, 0.15, 0}}, {"Chest", "Spine", {0, 0.2, 0}},
       {"Neck", "Chest", {0, 0.2, 0}},  {"Head", "Neck", {0, 0.1, 0}}};
+  const double shoulder = build.arms_hang_from == "Chest" ? 0.15 : -0.05;
   for (const double x : {1.0, -1.0}) {
     const std::string s = x > 0 ? "Left" : "Right";
     const Quatd down = from_axis_angle(Vec3d{0, 0, -x}, build.arms_down);
@@ -37,7 +39,7 @@ inline Skeleton mannequin(const MannequinBuild& build = {}) {
                                {s + "Shin", s + "Thigh", {0, -0.42 * build.legs, 0}},
                                {s + "Foot", s + "Shin", {0, -0.4 * build.legs, 0}},
                                {s + "Toe", s + "Foot", Vec3d{0, -0.06, 0.1} * build.legs},
-                               {s + "Arm", "Chest", {0.2 * x, 0.15, 0}, down},
+                               {s + "Arm", build.arms_hang_from, {0.2 * x, shoulder, 0}, down},
                                {s + "Forearm", s + "Arm", {0.3 * x * build.arms, 0, 0}, down},
                                {s + "Hand", s + "Forearm", {0.27 * x * build.arms, 0, 0}, down}});
   }

@@ -98,6 +98,15 @@ TEST_P(Retargeting, JointsThatTheTargetLacksStillMoveThoseBelowThem) {
                  {.skip_missing = true});
 }
 
+TEST_P(Retargeting, ALimbMayHangFromAnotherParent) {
+  Random random(9);
+  // As in a 3ds Max biped.
+  const Skeleton biped = mannequin({.legs = 1.1, .axes = 3, .arms_hang_from = "Neck"});
+  const Skeleton plain = mannequin({.arms_down = 0.6, .axes = 4});
+  expect_follows(plain, built(Clip::build(plain, flailing(plain, random))), biped, 1.1);
+  expect_follows(biped, built(Clip::build(biped, flailing(biped, random))), plain, 1 / 1.1);
+}
+
 TEST_P(Retargeting, ABoundClipIsAClipLikeAnyOther) {
   Random random(3);
   const Skeleton source = mannequin({.axes = 1});
@@ -228,8 +237,6 @@ TEST(Retargeter, ListedPairsJoinSkeletonsWithOtherNames) {
   EXPECT_EQ(refusal({{"a_Hip", "Hips"}}), "joint 'a_Hip': the clips' skeleton has no such joint");
   EXPECT_EQ(refusal({{"a_Hips", "Hip"}}), "joint 'Hip': the character has no such joint");
   EXPECT_THAT(refusal({{"a_Hips", "Hips"}, {"a_Neck", "Hips"}}), HasSubstr("target of two"));
-  EXPECT_THAT(refusal({{"a_Hips", "Neck"}, {"a_Neck", "Hips"}}),
-              HasSubstr("joint 'Neck': it is below joint 'Hips' in the character, but not"));
 }
 
 TEST(Retargeter, AMisfitNamesTheJoint) {

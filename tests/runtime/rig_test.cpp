@@ -170,6 +170,27 @@ TEST(RigRefusal, WhatWouldNotOpenIsNotWritten) {
   EXPECT_THAT(write_rig({skeleton, clips}).error().message, HasSubstr("another rest pose"));
 }
 
+TEST_P(RigFile, AnEntryOrIndexOutOfRangeIsFoundAtAnyVertex) {
+  const Skeleton skeleton = built(Skeleton::build({{}}));
+  const std::array skins{built(Skin::build(skeleton, std::array{0U}))};
+  const std::vector<Vec3f> positions(21);
+  const auto refusal = [&](std::span<const Influences> sets,
+                           std::span<const std::uint32_t> indices) {
+    const std::array meshes{
+        RigMesh{.skin = 0, .vertices = {positions, {}, sets}, .indices = indices}};
+    return write_rig({skeleton, {}, skins, {}, meshes}).error().message;
+  };
+  for (std::size_t i = 0; i < 4 * positions.size(); ++i) {
+    std::vector<Influences> sets(positions.size());
+    std::vector<std::uint32_t> indices(4 * positions.size(), 20);
+    ASSERT_EQ(refusal(sets, indices), "");
+    indices[i] = 21;
+    ASSERT_THAT(refusal(sets, indices), HasSubstr("its indices"));
+    sets[i / 4].entries[i % 4] = 1;
+    ASSERT_THAT(refusal(sets, {}), HasSubstr("its weights"));
+  }
+}
+
 /// A file whose words can be changed. Their places are those of docs/rig-format.md.
 class EditedRig {
  public:

@@ -34,8 +34,7 @@ struct RetargetOptions {
 class Retargeter {
  public:
   /// Refuses skeletons that have no joint in common, and a source of more than 2,048 joints. Of
-  /// `pairs` it refuses an unknown name, a target that is named twice, and a joint that is below
-  /// another in the target but not in the source.
+  /// `pairs` it refuses an unknown name, and a target that is named twice.
   static Result<Retargeter> build(const Skeleton& source, const Skeleton& target,
                                   const RetargetOptions& options = {});
 

@@ -131,8 +131,12 @@ class RigWriter {
                               .events = source.events});
     }
     const RigMaterials materials(document);
-    output.bytes = value_or_refuse(write_rig({skeleton, clips, meshes.skins(), channels.all(),
-                                              meshes.all(), materials.all(), materials.images()}));
+    std::vector<std::vector<std::uint32_t>> carried;
+    carried.reserve(travel_.size());
+    for (const edit::RootMotion& travel : travel_) carried.push_back(travel.carried);
+    output.bytes =
+        value_or_refuse(write_rig({skeleton, clips, meshes.skins(), channels.all(), meshes.all(),
+                                   materials.all(), materials.images(), carried}));
 
     output.joints = skeleton.size();
     output.meshes = meshes.all().size();

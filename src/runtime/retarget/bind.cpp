@@ -35,9 +35,12 @@ Workload workload_for(const RetargeterData& retargeter, std::span<const std::uin
     if (const JointIndex partner = retargeter.pairing.source_of[joint])
       workload.parts[joint / block_size] |= moving[*partner];
   }
-  for (const Shortcut& shortcut : retargeter.shortcuts) {
-    if (std::ranges::any_of(shortcut.between, [&](std::uint32_t i) { return moving[i] != 0; }))
-      workload.shortcuts.push_back(&shortcut);
+  const auto moves = [&](std::uint32_t joint) { return moving[joint] != 0; };
+  for (const Detour& detour : retargeter.detours) {
+    if (std::ranges::none_of(detour.up, moves) && std::ranges::none_of(detour.down, moves))
+      continue;
+    workload.detours.push_back(&detour);
+    workload.parts[detour.joint / block_size] |= bit_of(Part::rotation) | Workload::has_detours;
   }
   return workload;
 }
@@ -52,9 +55,9 @@ void append_part(Track& track, const VQVf& local) {
 }
 
 /// The maps are linear, so the keys carry over exactly. A tangent takes no offset.
-Track carried_track(const Track& source, std::uint32_t joint, JointMap map) {
+Track carried_track(const Track& source, std::uint32_t joint, LocalMap map) {
   Track track{joint, source.part, source.interpolation, source.times};
-  JointMap for_tangents = map;
+  LocalMap for_tangents = map;
   for_tangents.translation.origin = for_tangents.scale.origin = {};
   const std::size_t width = components(source.part);
   for (std::size_t i = 0; i < source.values.size() / width; ++i) {
@@ -67,21 +70,21 @@ Track carried_track(const Track& source, std::uint32_t joint, JointMap map) {
 }
 
 /// A joint that sums the motion of several gets a linear key wherever any of them has one.
-void append_summed_tracks(const Binding& binding, const Shortcut& shortcut,
+void append_summed_tracks(const Binding& binding, const Detour& detour,
                           std::span<const Track> source_tracks, std::vector<Track>& tracks) {
   std::vector<float> times;
   for (const Track& track : source_tracks) {
-    if (track.joint == shortcut.partner || std::ranges::count(shortcut.between, track.joint) > 0)
+    if (track.joint == detour.partner || detour.passes(track.joint))
       times.insert(times.end(), track.times.begin(), track.times.end());
   }
   std::ranges::sort(times);
   times.erase(std::unique(times.begin(), times.end()), times.end());
   for (const Part part : {Part::rotation, Part::translation, Part::scale})
-    tracks.push_back({shortcut.joint, part, Interpolation::linear, times});
+    tracks.push_back({detour.joint, part, Interpolation::linear, times});
   Pose pose(binding.retargeter->target.size());
   for (const float time : times) {
     sample_bound(binding, time, Access::blocks(pose));
-    for (Track& track : std::span(tracks).last(3)) append_part(track, pose.get(shortcut.joint));
+    for (Track& track : std::span(tracks).last(3)) append_part(track, pose.get(detour.joint));
   }
 }
 
@@ -98,9 +101,9 @@ std::vector<Track> bound_tracks(const Binding& binding) {
 
   std::vector<Track> tracks;
   std::vector<bool> is_summed(retargeter.target.size());
-  for (const Shortcut* const shortcut : binding.workload.shortcuts) {
-    append_summed_tracks(binding, *shortcut, source_tracks, tracks);
-    is_summed[shortcut->joint] = true;
+  for (const Detour* const detour : binding.workload.detours) {
+    append_summed_tracks(binding, *detour, source_tracks, tracks);
+    is_summed[detour->joint] = true;
   }
   for (std::uint32_t joint = 0; joint < retargeter.target.size(); ++joint) {
     const JointIndex partner = retargeter.pairing.source_of[joint];
@@ -117,7 +120,8 @@ std::vector<Track> bound_tracks(const Binding& binding) {
   return tracks;
 }
 
-std::optional<std::uint32_t> source_channel(const Pairing& pairing, std::span<const Channel> source,
+std::optional<std::uint32_t> source_channel(const JointPairing& pairing,
+                                            std::span<const Channel> source,
                                             const Channel& channel) {
   RIGOR_REQUIRE(channel.joint < pairing.source_of.size());
   const JointIndex partner = pairing.source_of[channel.joint];
@@ -138,7 +142,7 @@ std::optional<std::uint32_t> source_channel(const Pairing& pairing, std::span<co
 Result<Clip> bind_clip(const std::shared_ptr<const RetargeterData>& retargeter, const Clip& clip,
                        std::span<const std::optional<std::uint32_t>> channel_sources,
                        std::shared_ptr<const ChannelList> channels) {
-  const Pairing& pairing = retargeter->pairing;
+  const JointPairing& pairing = retargeter->pairing;
   const Skeleton& built_for = data_for(Access::data(retargeter->source), clip).skeleton;
   const std::string name = "clip '" + std::string(clip.name()) + "'";
   // A part without keys takes the rest value of the retargeter's source.

@@ -28,7 +28,7 @@ struct PairedBone {
 };
 
 std::vector<PairedBone> paired_bones(const Bodies& bodies) {
-  const Pairing& pairing = bodies.pairing;
+  const JointPairing& pairing = bodies.pairing;
   std::vector<PairedBone> bones;
   for (const std::uint32_t tail : bodies.target.depth_first()) {
     const JointIndex head = pairing.anchor_of[tail];
@@ -50,7 +50,7 @@ struct RestDifference {
 };
 
 RestDifference rest_difference(const Bodies& bodies, std::span<const PairedBone> bones) {
-  const Pairing& pairing = bodies.pairing;
+  const JointPairing& pairing = bodies.pairing;
   double total = 0;
   for (const PairedBone& bone : bones) total += length(bone.in_target);
   RestDifference difference;
@@ -116,10 +116,10 @@ BoneAxes find_bone_axes(const Bodies& bodies, const RetargetOptions& options) {
   const bool share_axes = !is_told && !is_rolled && difference.in_own_axes < 20 * one_degree;
 
   const auto stance = [](const Skeleton& skeleton, const Pose* pose) {
-    return Stance(skeleton, pose != nullptr ? *pose : skeleton.rest_pose());
+    return PosedSkeleton(skeleton, pose != nullptr ? *pose : skeleton.rest_pose());
   };
-  const Stance source = stance(bodies.source, options.source_pose);
-  const Stance target = stance(bodies.target, options.target_pose);
+  const PosedSkeleton source = stance(bodies.source, options.source_pose);
+  const PosedSkeleton target = stance(bodies.target, options.target_pose);
   const std::vector<Quatd> swings =
       swings_to_source(bodies, is_told ? std::span<const PairedBone>() : bones);
   const SkeletonData& tree = Access::data(bodies.target);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "retarget/stance.hpp"
+#include "retarget/bodies.hpp"
 
 namespace rigor::detail {
 

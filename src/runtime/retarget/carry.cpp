@@ -11,50 +11,71 @@ HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 namespace {
 
-/// One part of the partners of a vector of the target's joints. `part` points at that part in the
-/// source's first block. Lanes without a partner keep what they have in `value`.
-template <class Value>
-HWY_INLINE Value partners_of(const Shuffles& shuffles, std::size_t vector, const float* part,
-                             Value value) {
-  for (std::size_t i = shuffles.starts[vector], end = shuffles.starts[vector + 1]; i < end; ++i) {
-    const Ints wanted = hn::LoadU(ints, &shuffles.lanes[i * lanes]);
-    const auto is_elsewhere = hn::RebindMask(d, wanted < hn::Zero(ints));
-    const auto indices = hn::IndicesFromVec(d, hn::And(wanted, hn::Set(ints, lanes - 1)));
-    const float* row = part + shuffles.offsets[i];
-    for_each_component(value, [&](V& v) HWY_ATTR {
-      v = hn::IfThenElse(is_elsewhere, v, hn::TableLookupLanes(hn::Load(d, row), indices));
-      row += block_size;
-    });
+/// The tables of `Shuffles`. A store of a vector may alias anything, so their addresses would
+/// otherwise be loaded again after each.
+struct ShuffleTables {
+  const std::uint32_t* offsets;
+  const std::int32_t* wanted;
+  const float* source;
+
+  /// One part of the source's joints that a round gathers. Lanes that it gathers nothing for keep
+  /// what they have in `value`.
+  template <class Value>
+  [[nodiscard]] HWY_INLINE Value gather(Shuffles::Round round, Part part, Value value) const {
+    for (std::size_t i = round.first; i < round.end; ++i) {
+      const Ints from = hn::LoadU(ints, wanted + i * lanes);
+      const auto is_elsewhere = hn::RebindMask(d, from < hn::Zero(ints));
+      const auto indices = hn::IndicesFromVec(d, hn::And(from, hn::Set(ints, lanes - 1)));
+      const float* row = source + offsets[i] + first_component(part) * block_size;
+      for_each_component(value, [&](V& v) HWY_ATTR {
+        v = hn::IfThenElse(is_elsewhere, v, hn::TableLookupLanes(hn::Load(d, row), indices));
+        row += block_size;
+      });
+    }
+    return value;
   }
-  return value;
+};
+
+HWY_INLINE V4 carry_rotation(const ShuffleTables& tables, std::span<const Shuffles::Round> rounds,
+                             const BlockMaps& maps, std::size_t lane, unsigned work) {
+  const auto constant = [&](const Block<Quatf>& block)
+                            HWY_ATTR { return load_components<V4>(&block.values[lane]); };
+  V4 rotation = tables.gather(rounds[0], Part::rotation, identity_rotation());
+  if (maps.changes_axes) rotation = mul(constant(maps.first), rotation);
+  if ((work & Workload::has_detours) == 0) return mul(rotation, constant(maps.last));
+  for (const Shuffles::Round& step : rounds.subspan(1)) {
+    const V4 turn = tables.gather(step, Part::rotation, identity_rotation());
+    rotation = mul(rotation, step.is_down ? inverse(turn) : turn);
+  }
+  return mul(rotation, constant(maps.last_after_detours));
 }
 
 HWY_FLATTEN void carry_blocks(const RetargeterData& retargeter, const Workload& workload,
                               const Block<VQVf>* source, Block<VQVf>* target) {
   const Shuffles& shuffles = retargeter.shuffles[std::countr_zero(lanes)];
+  const ShuffleTables tables{shuffles.offsets.data(), shuffles.lanes.data(),
+                             reinterpret_cast<const float*>(source)};
+  const Shuffles::Round* const all_rounds = shuffles.rounds.data();
+  const std::uint32_t* start = shuffles.starts.data();
+  const BlockMaps* const all_maps = retargeter.blocks.data();
+  const std::uint8_t* const all_work = workload.parts.data();
   const Block<VQVf>* const still = Access::blocks(retargeter.still);
-  for (std::size_t joint = 0, end = retargeter.still.size(); joint < end; joint += lanes) {
+  for (std::size_t joint = 0, end = retargeter.still.size(); joint < end; joint += lanes, ++start) {
     const std::size_t block = joint / block_size;
     const std::size_t lane = joint % block_size;
-    const BlockMaps& maps = retargeter.blocks[block];
-    const unsigned moving = workload.parts[block];
-    const auto carry = [&](Part part, auto none, auto map) HWY_ATTR {
-      const std::size_t row = first_component(part) * block_size;
-      store_components(
-          (moving & bit_of(part)) != 0
-              ? map(partners_of(shuffles, joint / lanes, source->values.data() + row, none))
-              : load_components<decltype(none)>(&still[block].values[row + lane]),
-          &target[block].values[row + lane]);
+    const std::span rounds(all_rounds + start[0], all_rounds + start[1]);
+    const BlockMaps& maps = all_maps[block];
+    const unsigned work = all_work[block];
+    const auto mapped = [&](Part part, const Block<Affinef>& map) HWY_ATTR {
+      return transform_point(tables.gather(rounds[0], part, splat(all(0))), load(map, lane));
     };
-    carry(Part::rotation, identity_rotation(), [&](const V4& rotation) HWY_ATTR {
-      return mul(mul(load_components<V4>(&maps.first.values[lane]), rotation),
-                 load_components<V4>(&maps.last.values[lane]));
-    });
-    carry(Part::translation, splat(all(0)), [&](const V3& translation) HWY_ATTR {
-      return transform_point(translation, load(maps.translation, lane));
-    });
-    carry(Part::scale, splat(all(0)),
-          [&](const V3& scale) HWY_ATTR { return transform_point(scale, load(maps.scale, lane)); });
+    Parts<V3> local = load(still[block], lane);
+    if ((work & bit_of(Part::rotation)) != 0)
+      local.rotation = carry_rotation(tables, rounds, maps, lane, work);
+    if ((work & bit_of(Part::translation)) != 0)
+      local.translation = mapped(Part::translation, maps.translation);
+    if ((work & bit_of(Part::scale)) != 0) local.scale = mapped(Part::scale, maps.scale);
+    store(local, target[block], lane);
   }
 }
 
@@ -69,24 +90,19 @@ namespace {
 
 HWY_EXPORT(carry_blocks);
 
-/// Finds the partner's local transform that would put it where it is, were the joints between at
-/// rest, and carries that.
-void take_shortcut(const RetargeterData& retargeter, const Shortcut& shortcut,
-                   const Block<VQVf>* source, Block<VQVf>* target) {
+/// The kernel only turns along a detour. A joint that travels is moved along it too: this finds the
+/// partner's local transform that would put it where it is, were the detour at rest.
+void travel_along(const Detour& detour, const LocalMap& map, const Block<VQVf>* source,
+                  Block<VQVf>* target) {
   const auto local_of = [&](std::size_t joint) {
     return source[joint / block_size].get(joint % block_size);
   };
-  const bool travels = retargeter.joints.travels[shortcut.joint];
-  VQVf local = local_of(shortcut.partner);
-  for (const std::uint32_t joint : shortcut.between) {
-    const VQVf above = local_of(joint);
-    local.rotation = rigor::mul(local.rotation, above.rotation);
-    if (travels) local.translation = rigor::transform_point(local.translation, above);
-  }
-  local.rotation = rigor::mul(local.rotation, shortcut.unturn);
-  if (travels) local.translation = rigor::transform_point(local.translation, shortcut.unmove);
-  target[shortcut.joint / block_size].set(shortcut.joint % block_size,
-                                          retargeter.joints.maps[shortcut.joint](local));
+  const auto [turn, move] = detour.follow(local_of);
+  VQVf local = local_of(detour.partner);
+  local.rotation = rigor::mul(rigor::mul(local.rotation, turn), detour.unturn);
+  local.translation =
+      rigor::transform_point(rigor::transform_point(local.translation, move), detour.unmove);
+  target[detour.joint / block_size].set(detour.joint % block_size, map(local));
 }
 
 /// Not inlined, so that a small skeleton takes no more of the stack than its own size of buffer.
@@ -105,8 +121,10 @@ HWY_NOINLINE void sample_on_stack(const Binding& binding, float time, Block<VQVf
 void carry_pose(const RetargeterData& retargeter, const Workload& workload,
                 const Block<VQVf>* source, Block<VQVf>* target) {
   HWY_DYNAMIC_DISPATCH(carry_blocks)(retargeter, workload, source, target);
-  for (const Shortcut* const shortcut : workload.shortcuts)
-    take_shortcut(retargeter, *shortcut, source, target);
+  for (const Detour* const detour : workload.detours) {
+    if (retargeter.joints.travels[detour->joint])
+      travel_along(*detour, retargeter.joints.maps[detour->joint], source, target);
+  }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as above.

@@ -6,6 +6,10 @@
 namespace rigor::detail {
 namespace {
 
+bool is_leaf(const Skeleton& skeleton, std::uint32_t joint) {
+  return Access::data(skeleton).subtree_of(joint).size() == 1;
+}
+
 Result<std::vector<JointIndex>> listed_partners(const Skeleton& source, const Skeleton& target,
                                                 std::span<const JointPair> pairs) {
   std::vector<JointIndex> partners(target.size());
@@ -25,13 +29,25 @@ Result<std::vector<JointIndex>> listed_partners(const Skeleton& source, const Sk
 
 }  // namespace
 
+std::int32_t JointPairing::partner_above(std::uint32_t joint) const {
+  const JointIndex anchor = anchor_of[joint];
+  return anchor ? static_cast<std::int32_t>(source_of[*anchor].value_or(0)) : no_parent;
+}
+
+bool JointPairing::is_on_another_branch(std::uint32_t joint, const Skeleton& source) const {
+  const JointIndex partner = source_of[joint];
+  const std::int32_t above = partner_above(joint);
+  return partner && above != no_parent &&
+         !Access::data(source).is_in_subtree(*partner, static_cast<std::uint32_t>(above));
+}
+
 std::string joint_place(const Skeleton& skeleton, std::uint32_t joint) {
   const std::string& name = skeleton.joints()[joint].name;
   return "joint " + (name.empty() ? std::to_string(joint) : "'" + name + "'");
 }
 
-Result<Pairing> pair_joints(const Skeleton& source, const Skeleton& target,
-                            const RetargetOptions& options) {
+Result<JointPairing> pair_joints(const Skeleton& source, const Skeleton& target,
+                                 const RetargetOptions& options) {
   const bool is_by_name = options.pairs.empty();
   Result<std::vector<JointIndex>> partners =
       is_by_name ? match_names(named(target.joints()), named(source.joints()))
@@ -39,7 +55,7 @@ Result<Pairing> pair_joints(const Skeleton& source, const Skeleton& target,
   if (!partners) return partners.error();
 
   const bool is_strict = is_by_name && !options.skip_missing;
-  Pairing pairing{
+  JointPairing pairing{
       *std::move(partners), std::vector<JointIndex>(target.size()),
       std::vector<JointIndex>(source.size()),
       std::vector<std::string>(source.size(), is_strict ? "the character has no such joint" : "")};
@@ -51,13 +67,14 @@ Result<Pairing> pair_joints(const Skeleton& source, const Skeleton& target,
     JointIndex& partner = pairing.source_of[joint];
     if (!partner) continue;
 
-    const JointIndex above = anchor ? pairing.source_of[*anchor] : std::nullopt;
-    if (above && (above == partner || !Access::data(source).is_in_subtree(*partner, *above))) {
-      const std::string cause = "it is below " + joint_place(target, *anchor) +
-                                " in the character, but not in the clips' skeleton";
-      if (!is_by_name) return error_at(joint_place(target, joint), cause);
-      // A namesake that never moves, such as a mesh's node, does no harm.
-      if (is_strict) pairing.misfits[*partner] = cause;
+    // Bones may hang from other parents, as the thighs do from the spine in some rigs. But a leaf
+    // elsewhere in the tree is more likely a namesake, such as a mesh's node.
+    if (is_by_name && anchor && pairing.is_on_another_branch(joint, source) &&
+        is_leaf(target, joint) && is_leaf(source, *partner)) {
+      if (is_strict) {
+        pairing.misfits[*partner] = "it is below " + joint_place(target, *anchor) +
+                                    " in the character, but not in the clips' skeleton";
+      }
       partner.reset();
       continue;
     }

@@ -7,67 +7,97 @@ namespace rigor {
 namespace detail {
 namespace {
 
-std::vector<BlockMaps> maps_in_blocks(std::span<const JointMap> maps) {
+std::vector<BlockMaps> maps_in_blocks(std::span<const LocalMap> maps) {
   std::vector<BlockMaps> blocks(blocks_for(maps.size()));
   for (std::size_t joint = 0; joint < blocks.size() * block_size; ++joint) {
     // The lanes past the last joint are given the identity, as in any pose.
-    const JointMap map =
-        joint < maps.size() ? maps[joint] : JointMap{.scale = {.origin = {1, 1, 1}}};
+    const LocalMap map =
+        joint < maps.size() ? maps[joint] : LocalMap{.scale = {.origin = {1, 1, 1}}};
     BlockMaps& block = blocks[joint / block_size];
     block.first.set(joint % block_size, map.first);
+    block.changes_axes = block.changes_axes || map.first != Quatf{};
     block.last.set(joint % block_size, map.last);
+    block.last_after_detours.set(joint % block_size, map.last);
     block.translation.set(joint % block_size, map.translation);
     block.scale.set(joint % block_size, map.scale);
   }
   return blocks;
 }
 
-Shuffles plan_shuffles(std::span<const JointIndex> partners, std::size_t width) {
-  Shuffles plan{.starts = {0}};
-  for (std::size_t first = 0; first < partners.size(); first += width) {
-    for (std::size_t lane = 0; lane < width && first + lane < partners.size(); ++lane) {
-      const JointIndex partner = partners[first + lane];
-      if (!partner) continue;
-      const auto offset = static_cast<std::uint32_t>(
-          *partner / block_size * float_count<Block<VQVf>> + *partner % block_size / width * width);
-      const auto shuffle = static_cast<std::size_t>(
-          std::find(plan.offsets.begin() + plan.starts.back(), plan.offsets.end(), offset) -
-          plan.offsets.begin());
-      if (shuffle == plan.offsets.size()) {
-        plan.offsets.push_back(offset);
-        plan.lanes.resize(plan.lanes.size() + width, -1);
-      }
-      plan.lanes[shuffle * width + lane] = static_cast<std::int32_t>(*partner % width);
+/// Adds the shuffles that bring `wanted[lane]` into each lane.
+void add_round(std::span<const JointIndex> wanted, bool is_down, Shuffles& plan) {
+  const std::size_t width = wanted.size();
+  const auto first = static_cast<std::uint32_t>(plan.offsets.size());
+  for (std::size_t lane = 0; lane < width; ++lane) {
+    const JointIndex joint = wanted[lane];
+    if (!joint) continue;
+    const auto offset = static_cast<std::uint32_t>(*joint / block_size * float_count<Block<VQVf>> +
+                                                   *joint % block_size / width * width);
+    const auto shuffle = static_cast<std::size_t>(
+        std::find(plan.offsets.begin() + first, plan.offsets.end(), offset) - plan.offsets.begin());
+    if (shuffle == plan.offsets.size()) {
+      plan.offsets.push_back(offset);
+      plan.lanes.resize(plan.lanes.size() + width, -1);
     }
-    plan.starts.push_back(static_cast<std::uint32_t>(plan.offsets.size()));
+    plan.lanes[shuffle * width + lane] = static_cast<std::int32_t>(*joint % width);
+  }
+  plan.rounds.push_back({first, static_cast<std::uint32_t>(plan.offsets.size()), is_down});
+}
+
+/// `turned` has the detour of each joint whose rotation the kernel follows along one.
+Shuffles plan_shuffles(std::vector<JointIndex> partners, std::vector<const Detour*> turned,
+                       std::size_t width) {
+  Shuffles plan{.starts = {0}};
+  partners.resize((partners.size() + width - 1) / width * width);
+  turned.resize(partners.size());
+  for (std::size_t first = 0; first < partners.size(); first += width) {
+    add_round(std::span(partners).subspan(first, width), false, plan);
+    for (const auto leg : {&Detour::up, &Detour::down}) {
+      for (std::size_t step = 0;; ++step) {
+        std::vector<JointIndex> wanted(width);
+        for (std::size_t lane = 0; lane < width; ++lane) {
+          const Detour* const detour = turned[first + lane];
+          if (detour != nullptr && step < (detour->*leg).size())
+            wanted[lane] = (detour->*leg)[step];
+        }
+        if (wanted == std::vector<JointIndex>(width)) break;
+        add_round(wanted, leg == &Detour::down, plan);
+      }
+    }
+    plan.starts.push_back(static_cast<std::uint32_t>(plan.rounds.size()));
   }
   return plan;
 }
 
-std::vector<Shortcut> find_shortcuts(const Skeleton& source, const Pairing& pairing) {
-  std::vector<Shortcut> shortcuts;
+std::vector<Detour> find_detours(const Skeleton& source, const JointPairing& pairing) {
+  const std::span<const Joint> joints = source.joints();
+  std::vector<Detour> detours;
   for (std::uint32_t joint = 0; joint < pairing.source_of.size(); ++joint) {
     const JointIndex partner = pairing.source_of[joint];
     if (!partner) continue;
-    const JointIndex anchor = pairing.anchor_of[joint];
-    const std::uint32_t top = anchor ? pairing.source_of[*anchor].value_or(Step::none) : Step::none;
-    std::vector<std::uint32_t> between;
-    Quatf turn;
-    Affinef move;
-    for (JointIndex above = parent_of(source, *partner); above && *above != top;
-         above = parent_of(source, *above)) {
-      between.push_back(*above);
-      turn = mul(turn, source.joints()[*above].rest.rotation);
-      move = mul(move, to_affine(source.joints()[*above].rest));
+    const std::int32_t end = pairing.partner_above(joint);
+    Detour detour{joint, *partner};
+    std::int32_t fork = joints[*partner].parent;
+    for (; fork != no_parent; fork = joints[fork].parent) {
+      const auto step = static_cast<std::uint32_t>(fork);
+      if (end != no_parent &&
+          Access::data(source).is_in_subtree(static_cast<std::uint32_t>(end), step))
+        break;
+      detour.up.push_back(step);
     }
-    if (between.empty()) continue;
-    shortcuts.push_back({joint, *partner, std::move(between), inverse(normalize(turn)),
-                         try_inverse(move).value_or(Affinef{})});
+    for (std::int32_t step = end; step != fork; step = joints[step].parent)
+      detour.down.insert(detour.down.begin(), static_cast<std::uint32_t>(step));
+    if (detour.up.empty() && detour.down.empty()) continue;
+
+    const auto [turn, move] = detour.follow([&](std::uint32_t step) { return joints[step].rest; });
+    detour.unturn = inverse(normalize(turn));
+    detour.unmove = try_inverse(move).value_or(Affinef{});
+    detours.push_back(std::move(detour));
   }
-  return shortcuts;
+  return detours;
 }
 
-bool are_the_same(const Skeleton& source, const Skeleton& target, const Pairing& pairing) {
+bool are_the_same(const Skeleton& source, const Skeleton& target, const JointPairing& pairing) {
   if (source.size() != target.size()) return false;
   for (std::uint32_t joint = 0; joint < target.size(); ++joint) {
     const Joint& theirs = source.joints()[joint];
@@ -84,22 +114,29 @@ bool are_the_same(const Skeleton& source, const Skeleton& target, const Pairing&
 Result<Retargeter> Retargeter::build(const Skeleton& source, const Skeleton& target,
                                      const RetargetOptions& options) {
   using namespace detail;
-  Result<Pairing> pairing = pair_joints(source, target, options);
+  Result<JointPairing> pairing = pair_joints(source, target, options);
   if (!pairing) return pairing.error();
   const bool changes_nothing = options.source_pose == nullptr && options.target_pose == nullptr &&
                                are_the_same(source, target, *pairing);
   if (!changes_nothing && source.size() > most_source_joints)
     return Error{"a retargeter takes a source of at most 2,048 joints", ErrorKind::limit};
 
-  JointMaps joints = map_joints(source, target, *pairing, options);
+  LocalMaps joints = find_local_maps(source, target, *pairing, options);
   const auto data = std::make_shared<RetargeterData>(
       RetargeterData{source, target, *std::move(pairing), std::move(joints), changes_nothing});
   data->blocks = maps_in_blocks(data->joints.maps);
-  for (std::size_t i = 0; i < data->shuffles.size(); ++i)
-    data->shuffles[i] = plan_shuffles(data->pairing.source_of, std::size_t{1} << i);
-  data->shortcuts = find_shortcuts(source, data->pairing);
+  data->detours = find_detours(source, data->pairing);
   data->everything.parts.assign(data->blocks.size(), 0xFF);
-  for (const Shortcut& shortcut : data->shortcuts) data->everything.shortcuts.push_back(&shortcut);
+  std::vector<const Detour*> turned(target.size());
+  for (const Detour& detour : data->detours) {
+    data->everything.detours.push_back(&detour);
+    if (data->joints.travels[detour.joint]) continue;
+    turned[detour.joint] = &detour;
+    data->blocks[detour.joint / block_size].last_after_detours.set(
+        detour.joint % block_size, mul(detour.unturn, data->joints.maps[detour.joint].last));
+  }
+  for (std::size_t i = 0; i < data->shuffles.size(); ++i)
+    data->shuffles[i] = plan_shuffles(data->pairing.source_of, turned, std::size_t{1} << i);
 
   data->still = target.rest_pose();
   for (std::uint32_t joint = 0; joint < target.size() && !changes_nothing; ++joint) {

@@ -1,47 +1,87 @@
 /// A retargeter as its kernel uses it, and a clip that plays through one.
 #pragma once
 
+#include <algorithm>
+
 #include "clips/clip_data.hpp"
-#include "retarget/joint_maps.hpp"
+#include "retarget/local_maps.hpp"
 
 namespace rigor::detail {
 
 /// A bound clip samples its source's pose on the stack, at 40 bytes a joint.
 inline constexpr std::size_t most_source_joints = 2048;
 
-/// The `JointMap`s of one block of the target's joints.
+/// The `LocalMap`s of one block of the target's joints.
 struct BlockMaps {
   Block<Quatf> first;
   Block<Quatf> last;
+  Block<Quatf> last_after_detours;  ///< It first undoes each detour as that is at rest.
   Block<Affinef> translation;
   Block<Affinef> scale;
+  bool changes_axes = false;  ///< Whether any of `first` is not the identity.
 };
 
-/// How to bring the source's joints into the lanes of their followers, for one width of vector.
+/// How to bring the source's joints into the lanes of the target's, for one width of vector.
 /// Neighbours mostly stay neighbours, so a shuffle or two does the work of a gather.
 struct Shuffles {
-  /// For each vector of the target's joints, and one past them: its first shuffle.
+  /// One gather. A vector's first is of its partners; each other is one step of its detours.
+  struct Round {
+    std::uint32_t first;  ///< Its shuffles.
+    std::uint32_t end;
+    bool is_down;
+  };
+
+  /// For each vector of the target's joints, and one past them: its first round.
   std::vector<std::uint32_t> starts;
+  std::vector<Round> rounds{};
   /// For each shuffle: where the vector that it reads starts in the source's pose, in floats.
-  std::vector<std::uint32_t> offsets;
+  std::vector<std::uint32_t> offsets{};
   /// For each lane of each shuffle: the lane that it takes, or a negative number for none.
-  std::vector<std::int32_t> lanes;
+  std::vector<std::int32_t> lanes{};
 };
 
-/// A joint whose partner is further down from its anchor's partner than one step, so that the
-/// motion of the source's joints between them must be added to its own.
-struct Shortcut {
+/// The way through the source from a joint's partner to its anchor's, where that is more than one
+/// step up. The motion of the joints on the way is added to the partner's own.
+struct Detour {
   std::uint32_t joint;
   std::uint32_t partner;
-  std::vector<std::uint32_t> between;  ///< Upwards.
-  Quatf unturn;                        ///< These undo those joints as they are at rest.
-  Affinef unmove;
+  std::vector<std::uint32_t> up{};    ///< From the partner's parent.
+  std::vector<std::uint32_t> down{};  ///< To the anchor's partner, if that is on another branch.
+  Quatf unturn{};                     ///< These undo the whole way as it is at rest.
+  Affinef unmove{};
+
+  /// From the space of the partner's parent to that of the anchor's partner. `local_of(joint)` is
+  /// a joint of the source. Scales on the way down are ignored, since they may be zero.
+  template <class LocalOf>
+  [[nodiscard]] std::pair<Quatf, Affinef> follow(LocalOf local_of) const {
+    Quatf turn;
+    Affinef move;
+    for (const std::uint32_t step : up) {
+      const VQVf local = local_of(step);
+      turn = mul(turn, local.rotation);
+      move = mul(move, to_affine(local));
+    }
+    for (const std::uint32_t step : down) {
+      const VQVf local = local_of(step);
+      const VQf back = inverse(VQf{local.rotation, local.translation});
+      turn = mul(turn, back.rotation);
+      move = mul(move, to_affine(back));
+    }
+    return {turn, move};
+  }
+
+  [[nodiscard]] bool passes(std::uint32_t step) const {
+    return std::ranges::count(up, step) + std::ranges::count(down, step) > 0;
+  }
 };
 
 /// What must be worked out in each frame. The rest is copied from `RetargeterData::still`.
 struct Workload {
-  std::vector<std::uint8_t> parts;  ///< For each block of the target, a bit for each `Part`.
-  std::vector<const Shortcut*> shortcuts;
+  static constexpr std::uint8_t has_detours = 8;
+
+  /// For each block of the target: a bit for each `Part`, and `has_detours`.
+  std::vector<std::uint8_t> parts;
+  std::vector<const Detour*> detours{};  ///< Those on which something moves.
 };
 
 constexpr std::uint8_t bit_of(Part part) {
@@ -51,13 +91,13 @@ constexpr std::uint8_t bit_of(Part part) {
 struct RetargeterData {
   Skeleton source;
   Skeleton target;
-  Pairing pairing;
-  JointMaps joints;
+  JointPairing pairing;
+  LocalMaps joints;
   bool changes_nothing = false;  ///< The skeletons are the same, so poses need no carrying.
 
   std::vector<BlockMaps> blocks{};
   std::array<Shuffles, std::bit_width(block_size)> shuffles{};  ///< For 1, 2, 4, 8 and 16 lanes.
-  std::vector<Shortcut> shortcuts{};
+  std::vector<Detour> detours{};
   Workload everything{};
   Pose still{};  ///< What the source's rest pose is carried to.
 };
@@ -76,7 +116,7 @@ void sample_bound(const Binding& binding, float time, Block<VQVf>* pose);
 [[nodiscard]] std::vector<Track> bound_tracks(const Binding& binding);
 
 /// The one of `source` that plays on `channel` of the target, if any.
-[[nodiscard]] std::optional<std::uint32_t> source_channel(const Pairing& pairing,
+[[nodiscard]] std::optional<std::uint32_t> source_channel(const JointPairing& pairing,
                                                           std::span<const Channel> source,
                                                           const Channel& channel);
 

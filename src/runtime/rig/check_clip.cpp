@@ -109,16 +109,18 @@ bool is_valid(const ClipData& clip, const Segment& segment, std::uint64_t sample
     return false;
   const std::uint8_t* const ends = &clip[clip.header.segment_bytes][segment.first_byte] + 1;
   std::uint64_t row_bits = 0;
-  unsigned faults = ends[-1];
+  // Four widths at a time, a byte each. One that is negative borrows, and comes out too wide.
+  constexpr Word each_byte = 0x01010101;
+  Word faults = ends[-1];
   for (std::size_t i = 0; i < channels; i += channels_per_quad) {
-    const std::uint8_t* const quad = ends + i;
-    const unsigned start = quad[-1] % 8U;
-    const auto is_too_wide = [](unsigned from, unsigned to) {
-      return to - from > most_code_bits ? 1U : 0U;
-    };
-    faults |= is_too_wide(start, quad[0]) | is_too_wide(quad[0], quad[1]) |
-              is_too_wide(quad[1], quad[2]) | is_too_wide(quad[2], quad[3]);
-    row_bits += quad[3] - start;
+    Word starts = 0;
+    Word quad = 0;
+    std::memcpy(&starts, ends + i - 1, sizeof starts);
+    std::memcpy(&quad, ends + i, sizeof quad);
+    starts &= 0xFFFFFF07;  // The first starts within its byte.
+    const Word widths = quad - starts;
+    faults |= (widths | (widths + (127 - most_code_bits) * each_byte)) & 128 * each_byte;
+    row_bits += (quad >> 24) - (starts & 7);
   }
   return faults == 0 && (row_bits + 7) / 8 == segment.row_bytes;
 }

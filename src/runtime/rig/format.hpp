@@ -152,10 +152,6 @@ static_assert(sizeof(SampleGrid) == 32 && sizeof(Timeline) == 12 && sizeof(Share
               sizeof(StaggeredGroup) == 32 && sizeof(PackedGroup) == 12 && sizeof(Segment) == 8 &&
               sizeof(ExtrasHeader) == 44 && sizeof(Curve) == 16 && sizeof(EventRecord) == 12);
 
-/// Fletcher's two sums, kept for each word of a cache line so that they run at the speed of memory,
-/// and then folded. The words of the checksum itself count as zeros.
-[[nodiscard]] std::array<std::uint32_t, 2> checksum_of(std::span<const Word> words);
-
 /// Checks the runs of one table that records refer to. Together they may be no longer than the
 /// table, so that many records cannot ask for the same work again and again.
 class RunBudget {

@@ -4,6 +4,7 @@
 #include "rig/bounds.hpp"
 #include "rig/format.hpp"
 #include "rig/rig_data.hpp"
+#include "rig/scans.hpp"
 #include "rigor/runtime/detail/copy_material.hpp"
 #include "skinning/skin_data.hpp"
 
@@ -52,9 +53,7 @@ Result<std::span<const Word>> words_of(std::span<const std::byte> bytes) {
 }
 
 bool are_below(std::span<const std::uint32_t> indices, std::size_t limit) {
-  std::uint32_t highest = 0;
-  for (const std::uint32_t index : indices) highest = std::max(highest, index);
-  return indices.empty() || highest < limit;
+  return indices.empty() || highest_index(indices) < limit;
 }
 
 std::optional<std::uint32_t> index_or_none(std::uint32_t index) {
@@ -191,10 +190,8 @@ class RigReader {
       return mesh;
     }
     if (count > 0) mesh.vertices.influence_sets = record.influences.count / count;
-    std::uint16_t highest = 0;
-    for (const Influences& set : mesh.vertices.influences)
-      highest = std::max({highest, set.entries[0], set.entries[1], set.entries[2], set.entries[3]});
-    if (highest >= entries || !has_influences_for_each_vertex(mesh.vertices))
+    if (highest_entry(mesh.vertices.influences) >= entries ||
+        !has_influences_for_each_vertex(mesh.vertices))
       return Error{"its weights do not fit its skin"};
     return mesh;
   }

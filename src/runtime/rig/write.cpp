@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <cstddef>
-#include <numeric>
 
 #include "rig/bounds.hpp"
 #include "rig/format.hpp"
+#include "rig/scans.hpp"
 #include "rigor/runtime/detail/copy_material.hpp"
 #include "skinning/skin_data.hpp"
 
@@ -150,24 +149,6 @@ class RigWriter {
 };
 
 }  // namespace
-
-std::array<std::uint32_t, 2> checksum_of(std::span<const Word> words) {
-  std::array<Word, block_size> sums;
-  std::copy_n(words.begin(), block_size, sums.begin());
-  std::fill_n(&sums[offsetof(RigHeader, checksum) / sizeof(Word)], 2, 0);
-  std::array<Word, block_size> sums_of_sums = sums;
-  for (std::size_t first = block_size; first < words.size(); first += block_size) {
-    for (std::size_t i = 0; i < block_size; ++i) {
-      sums[i] += words[first + i];
-      sums_of_sums[i] += sums[i];
-    }
-  }
-  const auto fold = [](const std::array<Word, block_size>& lanes) {
-    return std::accumulate(lanes.begin(), lanes.end(), Word{0},
-                           [](Word hash, Word lane) { return (hash ^ lane) * 0x01000193U; });
-  };
-  return {fold(sums), fold(sums_of_sums)};
-}
 
 }  // namespace rigor::detail
 

@@ -12,7 +12,7 @@ Step step_for(const SkeletonData& data, std::uint32_t index) {
   return {.joint = index,
           .local = static_cast<std::uint32_t>(LocalMatrices::offset(index)),
           .rule = joint.rule,
-          .sheared = joint.shear != Mat3f{}};
+          .sheared = !data.shears.empty() && joint.shear != Mat3f{}};
 }
 
 /// For each joint, starting from 1, `merge(its value so far, a child's value)` over its children.

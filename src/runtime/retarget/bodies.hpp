@@ -6,9 +6,9 @@
 namespace rigor::detail {
 
 /// A skeleton in one pose, in world space. A joint of nothing stands for the world itself.
-class Stance {
+class PosedSkeleton {
  public:
-  Stance(const Skeleton& skeleton, const Pose& pose)
+  PosedSkeleton(const Skeleton& skeleton, const Pose& pose)
       : matrices_(skeleton.size()), rotations_(skeleton.size()) {
     RIGOR_REQUIRE(pose.size() == skeleton.size());
     Workspace workspace(skeleton);
@@ -40,9 +40,9 @@ class Stance {
 struct Bodies {
   const Skeleton& source;
   const Skeleton& target;
-  const Pairing& pairing;
-  Stance source_rest{source, source.rest_pose()};
-  Stance target_rest{target, target.rest_pose()};
+  const JointPairing& pairing;
+  PosedSkeleton source_rest{source, source.rest_pose()};
+  PosedSkeleton target_rest{target, target.rest_pose()};
   JointIndex hips{};  ///< The target's. Something that is no creature may have none.
   /// For each of the target's joints, whether it has a partner and is below the hips. Without hips,
   /// whether it has a partner and an anchor.

@@ -6,7 +6,7 @@ namespace rigor::detail {
 
 /// From the local transform of a source's joint to that of the joint which follows it. Each part
 /// comes from the same part alone, and linearly, so it can be applied to keys as well as to poses.
-struct JointMap {
+struct LocalMap {
   Quatf first{};  ///< Applied before the source's rotation: from the target's axes to the source's.
   Quatf last{};   ///< Applied after it: from the axes of the source's parent to the target's.
   Affinef translation{};
@@ -20,10 +20,10 @@ struct JointMap {
   }
 };
 
-struct JointMaps {
+struct LocalMaps {
   /// For each of the target's joints. One without a partner takes the identity to its rest pose.
-  /// They hold while the source's joints between a partner and its anchor's partner are at rest.
-  std::vector<JointMap> maps;
+  /// They hold while the source's joints on the way from a partner to its anchor's are at rest.
+  std::vector<LocalMap> maps;
   /// For each: whether it goes where the source's joint does, to scale, as the hips do. The others
   /// keep their own offset from their parent.
   std::vector<bool> travels;
@@ -31,7 +31,8 @@ struct JointMaps {
   float travel_scale = 1;
 };
 
-[[nodiscard]] JointMaps map_joints(const Skeleton& source, const Skeleton& target,
-                                   const Pairing& pairing, const RetargetOptions& options);
+[[nodiscard]] LocalMaps find_local_maps(const Skeleton& source, const Skeleton& target,
+                                        const JointPairing& pairing,
+                                        const RetargetOptions& options);
 
 }  // namespace rigor::detail

@@ -1,7 +1,7 @@
 /// Works out, once, the constants that take each joint of the source to its follower. The target is
 /// first posed as the source stands at rest. What then lies between each pair of joints stays
 /// fixed.
-#include "retarget/joint_maps.hpp"
+#include "retarget/local_maps.hpp"
 
 #include <algorithm>
 
@@ -14,7 +14,7 @@ namespace {
 /// The hips are the first joint, on the way down to most of the others, that branches and is well
 /// off the ground. A root that has the feet of an IK rig for children branches too, but is low.
 JointIndex find_hips(const Bodies& bodies) {
-  const Pairing& pairing = bodies.pairing;
+  const JointPairing& pairing = bodies.pairing;
   const std::span<const std::uint32_t> order = bodies.target.depth_first();
   std::vector<std::size_t> below(order.size());
   std::vector<std::size_t> branches(order.size());
@@ -73,7 +73,7 @@ double ratio_or(double target, double source, double otherwise) {
 
 /// The summed lengths of the bones that end at `tails`, in the target over those in the source.
 double length_ratio(const Bodies& bodies, std::span<const std::uint32_t> tails) {
-  const Pairing& pairing = bodies.pairing;
+  const JointPairing& pairing = bodies.pairing;
   double in_source = 0;
   double in_target = 0;
   for (const std::uint32_t tail : tails) {
@@ -86,9 +86,9 @@ double length_ratio(const Bodies& bodies, std::span<const std::uint32_t> tails) 
 }
 
 /// The factor on the hips' place that keeps the feet on the ground. `mimic` is `mimic_rest`'s.
-double find_travel_scale(const Bodies& bodies, const Stance& mimic) {
-  const Pairing& pairing = bodies.pairing;
-  const Stance& rest = bodies.target_rest;
+double find_travel_scale(const Bodies& bodies, const PosedSkeleton& mimic) {
+  const JointPairing& pairing = bodies.pairing;
+  const PosedSkeleton& rest = bodies.target_rest;
   std::vector<std::uint32_t> body;
   JointIndex toe = bodies.hips;
   for (std::uint32_t joint = 0; joint < bodies.target.size(); ++joint) {
@@ -138,15 +138,15 @@ Affinef scale_map(const Vec3d& source_rest, const Vec3d& target_rest, const Quat
 
 }  // namespace
 
-JointMaps map_joints(const Skeleton& source, const Skeleton& target, const Pairing& pairing,
-                     const RetargetOptions& options) {
+LocalMaps find_local_maps(const Skeleton& source, const Skeleton& target,
+                          const JointPairing& pairing, const RetargetOptions& options) {
   Bodies bodies{source, target, pairing};
   find_body(bodies);
   const BoneAxes bone_axes = find_bone_axes(bodies, options);
-  const Stance mimic(target, mimic_rest(bodies, bone_axes));
+  const PosedSkeleton mimic(target, mimic_rest(bodies, bone_axes));
   const double travel_scale = find_travel_scale(bodies, mimic);
 
-  JointMaps result{std::vector<JointMap>(target.size()), std::vector<bool>(target.size()),
+  LocalMaps result{std::vector<LocalMap>(target.size()), std::vector<bool>(target.size()),
                    bodies.hips, static_cast<float>(travel_scale)};
   std::vector<Vec3d> shifts(target.size());  // From `mimic` to where each joint belongs.
   for (const std::uint32_t joint : target.depth_first()) {
@@ -157,8 +157,8 @@ JointMaps map_joints(const Skeleton& source, const Skeleton& target, const Pairi
     const JointIndex partner = pairing.source_of[joint];
     if (!partner) {
       const Mat3d none = diagonal(Vec3d{});
-      result.maps[joint] = {cast<float>(own.rotation),
-                            {},
+      result.maps[joint] = {{},
+                            cast<float>(own.rotation),
                             map_through({}, own.translation, none),
                             map_through({}, own.scale, none)};
       continue;
@@ -174,7 +174,9 @@ JointMaps map_joints(const Skeleton& source, const Skeleton& target, const Pairi
                    : to_mat3(last);
 
     double stretch = travel_scale;
-    if (bodies.is_in_body[joint]) {
+    if (bodies.is_in_body[joint] && pairing.is_on_another_branch(joint, source)) {
+      stretch = 0;  // Its partner's translation is along no bone of the target's.
+    } else if (bodies.is_in_body[joint]) {
       stretch = ratio_or(length(mimic.bone(parent, joint)),
                          length(bodies.source_rest.bone(source_parent, partner)), travel_scale);
     } else {

@@ -91,7 +91,7 @@ TEST(Engines, AllAreJudgedUnlessSomeAreNamed) {
   EXPECT_FALSE(report.passed());
   const Note note = note_of(report, NoteKind::weight_count);
   EXPECT_EQ(note.amount, 8);
-  EXPECT_NEAR(note.share, 0.1, 1e-5);
+  EXPECT_NEAR(note.share, std::hypot(0.1, 0.2), 1e-5) << "in Bevy, where the vertex also sinks";
   EXPECT_THAT(note.engines, ElementsAre(Engine::three, Engine::unity, Engine::bevy));
   EXPECT_TRUE(check_for(file, {Engine::classic}).passed());
   EXPECT_NEAR(check_for(file, {Engine::three}).findings.at(0).share, 0.1, 1e-5);

@@ -312,8 +312,7 @@ TEST(CompareCauses, RoundedRotationsAreNoScaleRule) {
                    {{0, about_z(7)}, {0.3F, about_z(21)}, {0.6F, about_z(43)}, {1, about_z(59)}})};
   Document rounded = source;
   rounded.nodes[head].rule = ScaleRule::classic;
-  for (float& number : rounded.clips[0].tracks[0].values)
-    number = std::round(std::round(number * 127) / 127 * 32767) / 32767;
+  for (float& number : rounded.clips[0].tracks[0].values) number = std::round(number * 127) / 127;
   EXPECT_EQ(compared(source, rounded).diagnosis.value().cause, LikelyCause::quantised_keys);
 }
 

@@ -150,7 +150,8 @@ class Checker {
   [[nodiscard]] std::vector<Departure> departures_of(const EngineResult& total) const {
     const Simulation all = simulation_of(asset_, total.engine);
     std::vector<Departure> ways;
-    if (all.weights.per_vertex > 0)
+    if (all.weights.per_vertex > 0 &&
+        std::ranges::count(report_.notes, NoteKind::weight_count, &Note::kind) > 0)
       ways.push_back({NoteKind::weight_count, {.weights = all.weights}});
     if (!all.weights.normalizes)
       ways.push_back({NoteKind::weight_sum, {.weights = {.normalizes = false}}});

@@ -17,17 +17,29 @@ bool animates(const doc::Clip& clip, std::uint32_t node) {
       clip.tracks, [&](const Track& track) { return track.joint == node && edit::varies(track); });
 }
 
-/// Whether all the clip's rotations are multiples of the step of a 16-bit integer.
+/// Whether a rotation could have been stored as four integers, in which `unit` stands for 1. The
+/// reader has normalised it since, so the greatest integer is only known to within one.
+bool could_be_integers(std::span<const float> rotation, float unit) {
+  const float greatest = abs(std::ranges::max(rotation, {}, [](float x) { return abs(x); }));
+  return std::ranges::any_of(std::array{-1.0F, 0.0F, 1.0F}, [&](float shift) {
+    const float scale = (std::round(greatest * unit) + shift) / greatest;
+    return std::ranges::all_of(
+        rotation, [&](float x) { return abs(x * scale - std::round(x * scale)) < 0.02F; });
+  });
+}
+
+/// Whether all the clip's rotations were stored in 8 or in 16 bits.
 bool has_quantised_rotations(const doc::Clip& clip) {
-  std::size_t inexact = 0;
+  std::size_t keys = 0;
   for (const Track& track : clip.tracks) {
-    for (std::size_t i = 0; track.part == Part::rotation && i < track.values.size(); ++i) {
-      const float steps = track.values[i] * 32767;
-      if (abs(steps - std::round(steps)) > 0.01F) return false;
-      if (track.values[i] != std::round(track.values[i])) ++inexact;
+    if (track.part != Part::rotation || !edit::varies(track)) continue;
+    keys += track.times.size();
+    for (std::size_t first = 0; first < track.values.size(); first += 4) {
+      const auto key = std::span(track.values).subspan(first, 4);
+      if (!could_be_integers(key, 32767) && !could_be_integers(key, 127)) return false;
     }
   }
-  return inexact >= 8;
+  return keys > 3;  // A few quarter turns would pass by chance.
 }
 
 class Diagnoser {
@@ -128,9 +140,11 @@ class Diagnoser {
       if (edit::varies(track)) keys = {next[-1], *next};
     }
     PoseMeter meter(with_);
+    const float small =
+        std::max(explained_share * error_, static_cast<float>(with_.options.tolerance) / 2);
     return std::ranges::all_of(keys, [&](const std::optional<float>& key) {
       if (key) play(meter, static_cast<float>(*key - clips_->offset));
-      return key && error_of(meter, node_) < explained_share * error_;
+      return key && error_of(meter, node_) < small;
     });
   }
 

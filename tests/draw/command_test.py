@@ -56,7 +56,8 @@ class Command(Workshop):
         self.assertEqual((self.folder / "arm.glb").read_bytes(), before)
 
     def test_the_report_covers_failed_files_and_leaves_json_alone(self):
-        result = self.rigor("check", "arm.glb", "gone.glb", "--json", "--html", "r.html", status=2)
+        result = self.rigor("check", "arm.glb", "gone.glb", "--rule", "softimage", "--json",
+                            "--html", "r.html", status=2)
         json.loads(result.stdout)
         for text in "1 file will differ", "gone.glb", "rigor bake arm.glb":
             self.assertIn(text, self.read("r.html"))
@@ -72,9 +73,11 @@ class Command(Workshop):
         self.rigor("compare", "arm.glb", "other.glb", "--html", "link.html", status=2)
 
     def test_the_page_gives_the_terminals_advice(self):
-        lines = self.rigor("check", "arm.glb", "--html", "r.html", status=1).stdout.splitlines()
+        lines = self.rigor("check", "arm.glb", "--rule", "softimage", "--html", "r.html",
+                           status=1).stdout.splitlines()
         advice = [line.strip().removeprefix("To fix it: ") for line in lines
-                  if "--for classic" in line or "To fix it" in line]
+                  if "To fix it" in line]
+        advice += [line.strip().split(".")[0] for line in lines if "on import" in line]
         self.assertEqual(len(advice), 2)
         for text in advice:
             self.assertIn(text, self.read("r.html"))

@@ -35,8 +35,8 @@ TEST(Report, ListsDifferingFilesWorstFirstThenFailedThenClean) {
       draw_report(std::array{arm("clean.glb", 1), ReportEntry("broken.glb", Error{"is cut short"}),
                              arm("mild.glb", 1.1F), arm("severe.glb", 2)});
   std::size_t last = 0;
-  for (const char* text : {"2 files will differ", "severe.glb", "its joint by 1 ", "mild.glb",
-                           "its joint by 0.1 ", "broken.glb", "is cut short", "clean.glb"}) {
+  for (const char* text : {"2 files will differ", "severe.glb", "its joint by 100 cm", "mild.glb",
+                           "its joint by 10 cm", "broken.glb", "is cut short", "clean.glb"}) {
     last = page.find(text, last);
     ASSERT_NE(last, std::string::npos) << text;
   }
@@ -73,7 +73,7 @@ TEST(Report, ShortensPathsMarksPartialChecksAndKeepsEveryWarning) {
   EXPECT_EQ(occurrences(page, ">door.glb</a>"), 1);
   EXPECT_EQ(occurrences(page, "<span class='partial-mark'>"), 2);  // In the list, and on the file.
   EXPECT_EQ(occurrences(page, "<li>a constraint is left out"), 1);
-  EXPECT_EQ(occurrences(page, "<li>mended "), 150);
+  EXPECT_EQ(occurrences(page, ": mended "), 150);
 }
 
 TEST(Report, NamesStayTextInMarkupAndInData) {

@@ -151,9 +151,14 @@ void Judge::find_limits(Converted& output, EngineMeter& meter) const {
     if (engine.passed) continue;
     const Simulation how = simulation_of(*output.result, engine.engine);
     add_if(ExportLimit::weights, how.weights != WeightLimit{});
+    // Axes tell a shear from what else is wrong, since weights do not move them.
+    const auto adds_error = [&](const WorstCase Deviation::*part) {
+      const double share = (meter.deviation({how.product}).*part).share;
+      return share > std::max(tolerance, (meter.deviation({}).*part).share + tolerance / 8);
+    };
     add_if(ExportLimit::shear,
-           how.product && meter.deviation({how.product}).share() >
-                              std::max<double>(tolerance, meter.deviation({}).share()));
+           how.product && (adds_error(&Deviation::axes) || adds_error(&Deviation::joint) ||
+                           adds_error(&Deviation::vertex)));
     add_if(ExportLimit::resampling,
            engine.at_frames &&
                engine.at_frames->share() > meter.deviation(how).share() + tolerance / 2);

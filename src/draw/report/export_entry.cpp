@@ -99,7 +99,7 @@ ReportEntry::ReportEntry(const std::filesystem::path& path, const Converted& out
                                 escape(detail::to_utf8(output.assembly.clips[i].path.filename()))));
   }
   entry.text += "</ol>\n" +
-                text_list_html("Warnings", detail::warning_lines({}, output.diagnostics, false)) +
+                text_list_html("Warnings", detail::warning_lines({}, output.diagnostics, true)) +
                 list_html("Clips", clips);
   add_exported_picture(entry, output, groups);
   entry_ = std::make_shared<const Entry>(std::move(entry));

@@ -180,7 +180,7 @@ class Report(Reader):
         self.rigor("compare", "source.gltf", "other.gltf", "--html", "report.html", status=1)
         self.visit("report.html")
         self.settle()
-        self.assertEqual(self.one(".captions").text.split("\n"), ["source.gltf", "other.gltf"])
+        self.assertEqual(self.one(".captions").text.split("\n"), ["The source", "other.gltf"])
         self.assertEqual(self.reading(), ("1 s", "The furthest vertex is off by 50 cm"))
         self.assert_taller(1.5 / 2)
 

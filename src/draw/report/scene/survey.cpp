@@ -126,6 +126,29 @@ std::vector<std::uint32_t> choose_meshes(const Subject& subject, const Snapshot&
   return meshes;
 }
 
+/// A mesh repeats a vertex along its seams, and only one of the copies need have been paired. The
+/// others get the same partner.
+void pair_copies(const Mesh& mesh, std::uint32_t index,
+                 std::map<MeshVertex, MeshVertex>& partners) {
+  const auto key_of = [&](std::uint32_t vertex) {
+    float joints = 0;  // Tells apart the vertices of two lips that touch.
+    detail::for_each_weight(
+        detail::weights_of(mesh), vertex,
+        [&](std::uint16_t entry, float weight) { joints += weight * static_cast<float>(entry); });
+    const Vec3f place = (*mesh.positions)[vertex];
+    return std::array{place.x, place.y, place.z, joints};
+  };
+  std::map<std::array<float, 4>, MeshVertex> by_place;
+  for (auto pair = partners.lower_bound({index, 0});
+       pair != partners.end() && pair->first.mesh == index; ++pair) {
+    by_place.emplace(key_of(pair->first.vertex), pair->second);
+  }
+  for (std::uint32_t vertex = 0; vertex < mesh.positions->size(); ++vertex) {
+    const auto copy = by_place.find(key_of(vertex));
+    if (copy != by_place.end()) partners.try_emplace({index, vertex}, copy->second);
+  }
+}
+
 std::map<MeshVertex, MeshVertex> find_partners(const Subject& subject,
                                                std::span<const std::uint32_t> meshes) {
   std::map<MeshVertex, MeshVertex> partners;
@@ -140,6 +163,7 @@ std::map<MeshVertex, MeshVertex> find_partners(const Subject& subject,
       partners.try_emplace(partners.end(), {source, from}, MeshVertex{other, to});
     }
   }
+  for (const std::uint32_t mesh : meshes) pair_copies(subject.source.meshes[mesh], mesh, partners);
   return partners;
 }
 

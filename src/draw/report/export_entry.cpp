@@ -83,7 +83,8 @@ ReportEntry::ReportEntry(const std::filesystem::path& path, const Converted& out
               .share = output.share(),
               .centimetres = std::max(output.joint_distance, output.vertex_distance) * 100,
               .warnings = output.diagnostics.size(),
-              .summary = fmt::format("It {}. The tolerance is {}.", wording.verdict(output),
+              .summary = fmt::format("It {}. The tolerance is {} of its size, or {}.",
+                                     wording.verdict(output), detail::percent(output.tolerance),
                                      wording.length(output.tolerance * output.size))};
   for (const std::string& advice : wording.advice(output)) entry.text += "<p>" + advice + "</p>\n";
   if (!entry.text.empty()) entry.text = "<div class='advice'>\n" + entry.text + "</div>\n";

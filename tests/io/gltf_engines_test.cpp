@@ -101,6 +101,32 @@ TEST(GltfForEngines, WithoutPointersAPropertyIsKeptInExtrasAndHidingIsLost) {
   EXPECT_EQ(must(to_glb(with_pointers, no_pointers)).bytes.find("pointer"), std::string::npos);
 }
 
+TEST(GltfForEngines, ASpecularGlossinessMaterialGetsAFallbackThatHasItsColour) {
+  const std::string older = "KHR_materials_pbrSpecularGlossiness";
+  GltfFile source(R"("materials": [{}], "textures": [{}])");
+  source.json["materials"][0]["extensions"][older] =
+      Json::parse(R"({"diffuseTexture": {"index": 0}, "glossinessFactor": 0.25})");
+  source.json["extensionsUsed"] = source.json["extensionsRequired"] = Json::array({older});
+  const Document document = must(read_document_from_memory(source.glb()));
+  EXPECT_EQ(saved_for(document).json, source.json);
+
+  const Json json = saved_for(document, {{older}}).json;
+  EXPECT_FALSE(json.contains("extensionsRequired"));
+  EXPECT_EQ(
+      json["materials"][0]["pbrMetallicRoughness"],
+      Json::parse(
+          R"({"baseColorTexture": {"index": 0}, "metallicFactor": 0, "roughnessFactor": 0.75})"));
+}
+
+TEST(GltfForEngines, BabylonsCodeForAnInterpolationIsMended) {
+  GltfFile source(R"("nodes": [{}])");
+  source.add_channel<float>(0, "translation", {0, 1}, {0, 0, 0, 2, 0, 0});
+  source.json["animations"][0]["samplers"][0]["interpolation"] = 0;
+  const GltfFile saved = saved_for(must(read_document_from_memory(source.glb())));
+  EXPECT_FALSE(saved.json["animations"][0]["samplers"][0].contains("interpolation"));
+  EXPECT_EQ(world_pose(saved.load(), 0.5F)[0].origin.x, 1);
+}
+
 TEST(GltfFiles, AreListedWithTheBuffersAndImagesThatTheyReferTo) {
   const ScratchFolder folder;
   const auto buffer = std::filesystem::canonical(folder.write("a.bin", "1234"));

@@ -80,6 +80,11 @@ Field meshopt_extension(const Field& owner) {
   return first_name ? first_name : owner.extension("KHR_meshopt_compression");
 }
 
+Field only_specular_glossiness(const Field& material) {
+  const bool has_both = !material.find("pbrMetallicRoughness").members().empty();
+  return has_both ? Field() : material.extension(specular_glossiness_name);
+}
+
 std::map<std::string, std::vector<Field>> find_extensions(const Field& root) {
   std::map<std::string, std::vector<Field>> found;
   for (const Field& extensions : root.find_everywhere("extensions")) {

@@ -13,6 +13,7 @@ inline constexpr std::string_view interactivity_name = "KHR_interactivity";
 inline constexpr std::string_view lights_name = "KHR_lights_punctual";
 inline constexpr std::string_view pointer_name = "KHR_animation_pointer";
 inline constexpr std::string_view quantization_name = "KHR_mesh_quantization";
+inline constexpr std::string_view specular_glossiness_name = "KHR_materials_pbrSpecularGlossiness";
 inline constexpr std::string_view visibility_name = "KHR_node_visibility";
 
 enum class Knowledge : std::uint8_t {
@@ -26,6 +27,9 @@ enum class Knowledge : std::uint8_t {
 
 /// The compression record of a buffer or a view, under either of its names.
 [[nodiscard]] Field meshopt_extension(const Field& owner);
+
+/// A material's record of the older specular-glossiness model, if that is all that it has.
+[[nodiscard]] Field only_specular_glossiness(const Field& material);
 
 /// Each extension that is present anywhere in the file, with all of its records.
 [[nodiscard]] std::map<std::string, std::vector<Field>> find_extensions(const Field& root);

@@ -188,6 +188,16 @@ TEST(FbxWarning, OnlyWhatSomeoneWouldSeeIsALoss) {
             std::pair(WarningKind::deformer, Severity::loss));
 }
 
+TEST(FbxWarning, AnAimedCameraIsALossUnlessItIsOneOfAMotionCaptureStudios) {
+  OneNodeFbx take;
+  for (const Severity severity : {Severity::loss, Severity::loss, Severity::note}) {
+    const FbxWriter::Id camera = take.file.object("Model", "eye", "Camera");
+    take.file.connect(take.file.object("NodeAttribute", "", "Camera"), camera);
+    take.file.connect(take.node, camera, "LookAtProperty");
+    EXPECT_THAT(document_of(take.file).warnings, ElementsAre(IsWarning(severity, "camera")));
+  }
+}
+
 TEST(FbxNames, KeepNoFolderOfTheArtists) {
   OneNodeFbx one({user_property("source", "KString", {"from C:\\Users\\Ann Lee\\hero.ma"}),
                   user_property("asset", "KString", {"/Game/Heroes/Hero"})});

@@ -159,7 +159,9 @@ std::optional<SkinDeformer> read_skin(const Object& model, const Object& geometr
     deformer.skin.inverse_binds.push_back(read_inverse_bind(*cluster));
   }
   if (joints.empty()) return std::nullopt;
-  if (deformer.skin.dual_quaternion > 0) lose("dual quaternion skinning is read as linear");
+  if (deformer.skin.dual_quaternion > 0)
+    warnings.warn(WarningKind::skin, model.place(),
+                  "engines play its dual quaternion skin as a linear one");
   if (crowded) lose("only the 32 heaviest joints of a vertex are kept");
   deformer.needs_own_node =
       normalize_weights(points, static_cast<std::uint16_t>(joints.size()), skin);

@@ -31,6 +31,10 @@ bool is_accounted_for(const Object& object) {
                     "AnimationStack", "AnimationLayer", "AnimationCurveNode", "AnimationCurve"});
 }
 
+bool is_bone(const Object* model) {
+  return is_one_of(model->subtype(), {"Root", "Limb", "LimbNode"});
+}
+
 /// For each node, whether anyone would see it move: whether it is, or has below it, a joint or a
 /// mesh. The others are the controls of a rig.
 std::vector<bool> find_seen_nodes(const Scene& scene, const Document& document) {
@@ -42,7 +46,7 @@ std::vector<bool> find_seen_nodes(const Scene& scene, const Document& document) 
   };
   for (const Object* const model : scene.objects_of("Model")) {
     const doc::Node& node = document.nodes[model->index];
-    const bool is_joint = is_one_of(model->subtype(), {"Root", "Limb", "LimbNode"});
+    const bool is_joint = is_bone(model);
     // Without a skin there is no telling a control from a node that a game will use.
     const bool may_be_used =
         document.skins.empty() && !is_one_of(model->subtype(), {"Camera", "Light"});
@@ -117,11 +121,16 @@ void warn_of_other_geometry(const Object& geometry, const Document& document, Wa
 void warn_of_what_is_not_evaluated(const Scene& scene, const Document& document,
                                    Warnings& warnings) {
   const std::vector<bool> seen = find_seen_nodes(scene, document);
+  // Several cameras around a bare skeleton are those of a motion capture studio.
+  const bool is_studio = document.meshes.empty() && document.cameras.size() > 2 &&
+                         std::ranges::any_of(scene.objects_of("Model"), is_bone);
   for (const Object& object : scene.objects()) {
     const std::string_view type = object.type();
     const std::string_view subtype = object.subtype();
     if (type == "Constraint") {
       warn_of_constraint(object, seen, warnings);
+    } else if (type == "Model" && is_aimed(object) && is_studio && !seen[object.index]) {
+      warnings.note(WarningKind::camera, object.place(), "a studio's camera is not aimed");
     } else if (type == "Model" && is_aimed(object)) {
       warn_of_unevaluated_motion(object, object.place(), "aiming at another node is", seen,
                                  warnings);

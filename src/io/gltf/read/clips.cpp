@@ -1,4 +1,5 @@
 #include <set>
+#include <utility>
 
 #include "gltf/read/reading.hpp"
 #include "gltf/targets.hpp"
@@ -114,7 +115,12 @@ class ClipReader {
   /// With `may_be_wider`, a value can be several of the accessor's elements, as morph weights are.
   void read_values(Accessors& accessors, const Field& sampler, std::size_t width, bool may_be_wider,
                    doc::Channel& keys) {
-    if (const Field name = sampler["interpolation"]) {
+    const Field name = sampler["interpolation"];
+    if (name.is_count() && name.count() == 0) {
+      // Babylon.js's exporter for Maya writes its own code for no special interpolation.
+      if (!std::exchange(has_coded_interpolation_, true))
+        reading_.warn(WarningKind::motion, name.place(), "is 0, which is read as LINEAR");
+    } else if (name) {
       keys.interpolation = static_cast<Interpolation>(name.one_of(interpolation_names));
     }
     keys.values = accessors.read(sampler["output"], width);
@@ -185,6 +191,7 @@ class ClipReader {
   Field nodes_;
   doc::Clip clip_;
   std::set<Target> driven_;
+  bool has_coded_interpolation_ = false;
   std::string repeats_at_;  ///< The first sampler that repeats a time.
 };
 

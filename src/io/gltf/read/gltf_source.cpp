@@ -1,4 +1,5 @@
 #include <atomic>
+#include <set>
 
 #include "gltf/extensions.hpp"
 #include "gltf/read/reading.hpp"
@@ -8,6 +9,7 @@
 #include "limits.hpp"
 #include "rigor/document/detail/places.hpp"
 #include "rigor/document/detail/vrm_bones.hpp"
+#include "rigor/io/detail/needed_extensions.hpp"
 #include "rigor/io/detail/refusal.hpp"
 
 namespace rigor::gltf {
@@ -209,6 +211,21 @@ Document GltfSource::read(Scope scope) const {
     }
   }
   return document;
+}
+
+std::vector<std::string> needed_extensions(const Document& document) {
+  if (!document.gltf_source) return {};
+  const gltf::Field root = document.gltf_source->file.json.root();
+  std::set<std::string> names;
+  for (const gltf::Field& name : root["extensionsRequired"].elements()) {
+    if (name.type() == gltf::JsonType::text) names.insert(name.text());
+  }
+  for (const gltf::Field& animation : root["animations"].elements()) {
+    const auto has_pointer = [](const gltf::Field& channel) { return !!gltf::pointer_of(channel); };
+    if (std::ranges::any_of(animation["channels"].elements(), has_pointer))
+      names.emplace(gltf::pointer_name);
+  }
+  return {names.begin(), names.end()};
 }
 
 }  // namespace rigor::detail

@@ -1,3 +1,4 @@
+#include "gltf/extensions.hpp"
 #include "gltf/read/reading.hpp"
 #include "gltf/vocabulary.hpp"
 
@@ -41,6 +42,14 @@ void read_material(const Field& root, const Field& record, doc::Material& materi
     material.*member = number.float_or(material.*member);
   });
   record["pbrMetallicRoughness"]["baseColorFactor"].read_numbers(material.base_color);
+  if (const Field older = only_specular_glossiness(record)) {
+    older["diffuseFactor"].read_numbers(material.base_color);
+    material.base_color_texture = read_slot(root, older["diffuseTexture"]);
+    material.metallic = 0;
+    // A texture would vary the glossiness, and its factor is then usually left at a mirror's.
+    const float most = older["specularGlossinessTexture"] ? 0.5F : 1;
+    material.roughness = 1 - std::clamp(older["glossinessFactor"].float_or(1), 0.0F, most);
+  }
   std::array<float, 3> emissive{};
   record["emissiveFactor"].read_numbers(emissive);
   material.emissive = {emissive[0], emissive[1], emissive[2]};

@@ -113,6 +113,8 @@ class AnimationWriter {
       if (!is_unchanged(pairings[kept[i]])) continue;
       sampler_of[i] = channels[i].root()["sampler"].count();
       in_use_[sampler_of[i]] = true;
+      const Slot interpolation = samplers_[sampler_of[i]]["interpolation"];
+      if (interpolation.field().is_count()) interpolation.erase();  // The reader mended it.
     }
     for (std::size_t i = 0; i < channels.size(); ++i) {
       if (is_unchanged(pairings[kept[i]])) continue;

@@ -1,4 +1,5 @@
 /// Materials, textures and images.
+#include "gltf/extensions.hpp"
 #include "gltf/write/writing.hpp"
 
 namespace rigor::gltf {
@@ -77,8 +78,8 @@ void write_slot(const Slot& record, const doc::TextureSlot& slot, const doc::Tex
   transform["scale"].set_or_erase(scale != identity.scale, Json::array(scale));
 }
 
-void write_material(const Slot& record, const doc::Material& material, const doc::Material& before,
-                    std::uint32_t) {
+void write_material(const Slot& record, const doc::Material& material,
+                    const doc::Material& before) {
   const doc::Material plain;
   // glTF has nowhere to put a factor of something that is not in use.
   doc::Material factors = material;
@@ -113,11 +114,32 @@ void write_material(const Slot& record, const doc::Material& material, const doc
   write_properties(record, material.properties, before.properties);
 }
 
+/// An engine without the specular-glossiness model draws such a material plain white, so it gets
+/// the metallic-roughness one that the reader made of it as well.
+void write_with_fallback(Writing& writing, const Slot& record, const doc::Material& material,
+                         doc::Material before) {
+  if (only_specular_glossiness(record.field()) &&
+      (writing.avoids(specular_glossiness_name) || material != before)) {
+    const doc::Material plain;
+    before.base_color = plain.base_color;
+    before.base_color_texture = {};
+    before.metallic = plain.metallic;
+    before.roughness = plain.roughness;
+    writing.warn(WarningKind::material, Severity::warning, record.field().place(),
+                 "engines that lack its specular-glossiness model get its colour, and no metal");
+  }
+  write_material(record, material, before);
+}
+
 }  // namespace
 
 void write_materials(Writing& writing) {
   Json& json = writing.file.json;
-  writing.write_list(json["materials"], "materials", &Document::materials, write_material);
+  writing.write_list(
+      json["materials"], "materials", &Document::materials,
+      [&](const Slot& record, const doc::Material& material, const doc::Material& before, auto) {
+        write_with_fallback(writing, record, material, before);
+      });
   write_textures(writing);
   writing.write_list(json["images"], "images", &Document::images,
                      [&](const Slot& record, const doc::Image& image, const doc::Image& before,

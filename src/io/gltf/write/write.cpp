@@ -40,7 +40,8 @@ void renumber_extensions(Writing& writing, const Extensions& extensions) {
 /// Whether a file still makes sense to an engine that ignores the extension.
 bool has_fallback(std::string_view name) {
   if (name == "KHR_texture_transform") return true;
-  return name != draco_name && name.find("_texture_") == std::string_view::npos;
+  return name != draco_name && name != instancing_name &&
+         name.find("_texture_") == std::string_view::npos;
 }
 
 /// Lists the extensions that writing added, and unlists those that it took the last use of.

@@ -1,7 +1,7 @@
 import { LoadAssetContainerAsync, Logger, NullEngine, Scene, Vector3 } from '@babylonjs/core';
 import '@babylonjs/loaders/glTF/index.js';
 
-import { answerJobs } from './jobs.mjs';
+import { answerJobs, vertexStep } from './jobs.mjs';
 
 function look(assets) {
   const pose = { joints: {}, vertices: [] };
@@ -13,7 +13,7 @@ function look(assets) {
   for (const skeleton of assets.skeletons) skeleton.prepare(true);
   for (const mesh of assets.meshes) {
     const positions = mesh.getPositionData(true, true) ?? [];
-    for (let i = 0; i < positions.length; i += 3) {
+    for (let i = 0; i < positions.length; i += 3 * vertexStep(positions.length / 3)) {
       const vertex = Vector3.FromArray(positions, i);
       pose.vertices.push(Vector3.TransformCoordinates(vertex, mesh.getWorldMatrix()).asArray());
     }
@@ -21,22 +21,34 @@ function look(assets) {
   return pose;
 }
 
+// Babylon would fetch these decoders from the web. The exports under test must not need them.
+const extensionOptions = {
+  EXT_meshopt_compression: { enabled: false },
+  KHR_meshopt_compression: { enabled: false },
+  KHR_draco_mesh_compression: { enabled: false },
+};
+
 Logger.LogLevels = Logger.ErrorLogLevel;
 const engine = new NullEngine();
-await answerJobs(async (bytes, moments) => {
+await answerJobs(async (bytes, { moments }) => {
   const scene = new Scene(engine);
   scene.useRightHandedSystem = true;
   const assets = await LoadAssetContainerAsync(bytes, scene, {
     pluginExtension: '.glb',
-    pluginOptions: { gltf: { animationStartMode: 0, skipMaterials: true, targetFps: 60 } },
+    pluginOptions: {
+      gltf: { animationStartMode: 0, skipMaterials: true, targetFps: 60, extensionOptions },
+    },
   });
   assets.addAllToScene();
-  return moments.map(({ clip, time }) => {
+  const poses = moments.map(({ clip, time }) => {
+    if (clip === null) return look(assets);
     const group = assets.animationGroups.find(({ name }) => name === clip);
     group.start().goToFrame(60 * time);
     const pose = look(assets);
     group.stop();
     return pose;
   });
+  scene.dispose();
+  return poses;
 });
 engine.dispose();

@@ -1,4 +1,4 @@
-"""Answers jobs in Blender; see jobs.mjs. A .blend file is played as it is, and a GLB imported."""
+"""Answers jobs in Blender; see jobs.mjs."""
 import json
 import math
 import sys
@@ -19,7 +19,9 @@ def choose_clip(name):
             data.action = strips[name].action if name in strips else bpy.data.actions.get(name)
 
 
-def look():
+def look_at(time):
+    subframe, frame = math.modf(time * bpy.context.scene.render.fps)
+    bpy.context.scene.frame_set(int(frame), subframe=subframe)
     pose = {"joints": {}, "vertices": []}
     graph = bpy.context.evaluated_depsgraph_get()
     for thing in (thing.evaluated_get(graph) for thing in bpy.context.scene.objects):
@@ -28,25 +30,24 @@ def look():
         if thing.type == "ARMATURE":
             pose["joints"].update({bone.name: y_up(world @ bone.head) for bone in thing.pose.bones})
         if thing.type == "MESH":
-            pose["vertices"] += [y_up(world @ vertex.co) for vertex in thing.data.vertices]
+            vertices = thing.data.vertices[:]
+            pose["vertices"] += [y_up(world @ vertex.co)
+                                 for vertex in vertices[::len(vertices) // 300 + 1]]
     return pose
 
 
 def answer(job):
-    if job["file"].endswith(".blend"):
-        bpy.ops.wm.open_mainfile(filepath=job["file"])
-    else:
-        bpy.ops.wm.read_factory_settings(use_empty=True)
-        # Shading moves nothing, and Blender 3.4's default kind fails with NumPy 1.24.
-        bpy.ops.import_scene.gltf(filepath=job["file"], import_shading="FLAT")
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    # Shading moves nothing, and Blender 3.4's default kind fails with NumPy 1.24.
+    bpy.ops.import_scene.gltf(filepath=job["file"], import_shading="FLAT")
     poses = []
     for moment in job["moments"]:
-        choose_clip(moment["clip"])
-        subframe, frame = math.modf(moment["time"] * bpy.context.scene.render.fps)
-        bpy.context.scene.frame_set(int(frame), subframe=subframe)
-        poses.append(look())
+        if moment["clip"] is not None:
+            choose_clip(moment["clip"])
+        poses.append(look_at(moment["time"]))
     return poses
 
 
-with open(sys.argv[-2]) as jobs, open(sys.argv[-1], "w") as answers:
-    json.dump([answer(job) for job in json.load(jobs)], answers)
+if __name__ == "__main__":
+    with open(sys.argv[-2]) as jobs, open(sys.argv[-1], "w") as answers:
+        json.dump([answer(job) for job in json.load(jobs)], answers)

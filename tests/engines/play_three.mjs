@@ -1,7 +1,7 @@
 import { AnimationMixer, LoopOnce, Texture, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
-import { answerJobs } from './jobs.mjs';
+import { answerJobs, vertexStep } from './jobs.mjs';
 
 function look(scene) {
   const pose = { joints: {}, vertices: [] };
@@ -10,7 +10,8 @@ function look(scene) {
     if (node.userData.name) {
       pose.joints[node.userData.name] = node.getWorldPosition(new Vector3()).toArray();
     }
-    for (let i = 0; node.isMesh && i < node.geometry.attributes.position.count; ++i) {
+    const count = node.isMesh ? node.geometry.attributes.position.count : 0;
+    for (let i = 0; i < count; i += vertexStep(count)) {
       const vertex = node.getVertexPosition(i, new Vector3());
       pose.vertices.push(vertex.applyMatrix4(node.matrixWorld).toArray());
     }
@@ -18,7 +19,7 @@ function look(scene) {
   return pose;
 }
 
-await answerJobs(async (bytes, moments) => {
+await answerJobs(async (bytes, { moments }) => {
   // Node cannot decode images, and they move nothing.
   const loader = new GLTFLoader().register(() => ({
     name: 'no_images',
@@ -27,6 +28,7 @@ await answerJobs(async (bytes, moments) => {
   const { scene, animations } = await loader.parseAsync(bytes.buffer, '');
   const mixer = new AnimationMixer(scene);
   return moments.map(({ clip, time }) => {
+    if (clip === null) return look(scene);
     mixer.stopAllAction();
     const action = mixer.clipAction(animations.find(({ name }) => name === clip));
     action.clampWhenFinished = true;

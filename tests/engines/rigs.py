@@ -60,7 +60,7 @@ def limb(rule="classic", stretch=(0, 0, 0), weights=2, unit=1, start=0, cubic=Tr
     del nodes[-1]["children"]
     file = Gltf({"nodes": nodes, "scene": 0, "scenes": [{"nodes": [BONES + 1]}]})
     binds = [np.linalg.inv(matrix).T.ravel()
-             for matrix in Gltf({"nodes": nodes, "scenes": [{"nodes": [0]}]}).world()]
+             for matrix in Gltf({"nodes": nodes}).world()]
     skin = file.add("skins", {"joints": list(range(BONES)),
                               "inverseBindMatrices": file.add_accessor(binds)})
     nodes.append({"name": "Body", "mesh": add_tube(file, unit, weights), "skin": skin})
@@ -72,6 +72,35 @@ def limb(rule="classic", stretch=(0, 0, 0), weights=2, unit=1, start=0, cubic=Tr
     return file
 
 
+def keep_channels(file, clip, wanted):
+    """Leaves a clip only the channels whose node `wanted` accepts."""
+    channels = file.json["animations"][clip]["channels"]
+    channels[:] = [channel for channel in channels if wanted(channel["target"]["node"])]
+    return file
+
+
+def with_channel(file, node, path, rows, seconds=1):
+    clip = file.json["animations"][0]
+    clip["channels"].append({"sampler": len(clip["samplers"]),
+                             "target": {"node": node, "path": path}})
+    clip["samplers"].append({"input": file.add_accessor(np.linspace(0, seconds, len(rows))),
+                             "output": file.add_accessor(rows)})
+    return file
+
+
+def steady_turn():
+    """Slerp follows it with four keys, and normalised lerp does not."""
+    file = keep_channels(limb(cubic=False), 0, lambda node: node != 1)
+    return with_channel(file, 1, "rotation",
+                        [turn([0, 0, 1], angle) for angle in np.linspace(0, 6, 61)])
+
+
+def mirrored():
+    file = limb(cubic=False)
+    file.json["nodes"][2]["scale"] = [-1, 1, 1]
+    return file
+
+
 # The first two are baked as well. A bake keeps cubic keys, which Blender and Godot 3 misread.
 RIGS = {
     "softimage": limb("softimage", stretch=(-0.3, 0.6, 0.1), cubic=False),
@@ -79,4 +108,8 @@ RIGS = {
     "growing": limb("compensate", stretch=(0.5, 0.5, 0.5)),
     "centimetres": limb(unit=100, start=2),
     "six-weights": limb(weights=6),
+    "steady-turn": steady_turn(),
+    "mirrored": mirrored(),
+    "unkeyed-joints": keep_channels(limb(), 1, lambda node: node > 3),
+    "moving-skinned-node": with_channel(limb(), BONES, "translation", [[0, 0, 0], [0.5, 0, 0]]),
 }

@@ -1,9 +1,13 @@
-"""Plays rigor's output in real engines, and compares their joints and vertices with the source's.
-Each must be within the error that rigor printed. Exits with 1 if one is not."""
+"""Plays rigor's exports in real engines, and compares their joints and vertices with the source's.
+Each must be within the error that rigor printed, whichever clip played before, and have no error
+of the Khronos validator that its source lacks. Exits with 1 if one does not."""
 import argparse
+import concurrent.futures
 import dataclasses
 import json
+import os
 import pathlib
+import random
 import re
 import shutil
 import subprocess
@@ -11,11 +15,13 @@ import sys
 import tempfile
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from gltf import Gltf
 from rigs import RIGS
 
 HERE = pathlib.Path(__file__).resolve().parent
+SHARED = HERE.parents[2] / "shared"
 BLENDER = ["blender", "--background", "--factory-startup", "--python-exit-code", "1"]
 PLAYERS = {
     "three": ["node", HERE / "play_three.mjs"],
@@ -23,17 +29,33 @@ PLAYERS = {
     "blender": [*BLENDER, "--python", HERE / "play_blender.py", "--"],
     "godot": ["godot3-server", "--editor", "--path", "godot", "--"],
 }
-# What an engine adds by itself, as a share of the size. Blender turns by normalised lerp between
-# keys, where glTF says slerp. Godot resamples each clip, and keeps weights in 16 bits.
-OWN_ERRORS = {"three": 2e-5, "babylon": 2e-5, "blender": 2e-4, "godot": 2e-4}
+# What an engine's own arithmetic adds, as a share of the size. Godot keeps weights in 16 bits.
+OWN_ERRORS = {"three": 2e-5, "babylon": 2e-5, "blender": 5e-5, "godot": 2e-4}
+# Blender is slow to import, so it gets one model in this many. Godot 3 gets only generated rigs.
+BLENDER_SAMPLE = 8
+MOST_CLIPS = 4
+
+
+@dataclasses.dataclass
+class Source:
+    name: str
+    file: pathlib.Path
+    plain: pathlib.Path  #: The same as a GLB without compression, which `Gltf` can play.
+    is_generated: bool = False
 
 
 @dataclasses.dataclass
 class Case:
+    source: Source
     file: pathlib.Path
     report: dict  #: What rigor said when it wrote the file.
     moments: list
     wanted: list  #: The source's pose at each moment.
+
+
+def in_parallel(work, items):
+    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(work, items))
 
 
 class Bench:
@@ -41,118 +63,193 @@ class Bench:
         self.program, self.folder = rigor, folder
 
     def call(self, command, statuses=(0,)):
-        run = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=900)
+        run = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=1800)
         if run.returncode not in statuses:
             sys.exit(f"{command} ended with {run.returncode}:\n{run.stdout}{run.stderr}")
         return run.stdout
 
     def rigor(self, verb, source, name, *flags, statuses=(0, 1)):
-        file = self.folder / f"{name}.glb"
+        file = self.folder / f"{name}.{verb}.glb"
         report = json.loads(self.call([self.program, verb, source, "-o", file, "--json", *flags],
                                       statuses))
         return file, report["files"][0] if verb == "bake" else report
 
-    def ask(self, player, cases):
-        jobs, answers = self.folder / "jobs.json", self.folder / "answers.json"
-        jobs.write_text(json.dumps([{"file": str(case.file), "moments": case.moments}
-                                    for case in cases]))
+    def ask(self, script, jobs):
+        asked, answers = self.folder / "jobs.json", self.folder / "answers.json"
+        asked.write_text(json.dumps(jobs, default=str))
         answers.unlink(missing_ok=True)
-        self.call([*player, jobs, answers])
+        self.call([*script, asked, answers])
         return json.loads(answers.read_text())
 
-    def exported(self, name, source, reference):
-        file, report = self.rigor("export", source, f"{name}.export")
-        takes = [clip["name"] for clip in reference.json["animations"]]
-        times = [(clip, share * clip["duration"]) for clip in report["clips"]
-                 for share in (0.13, 0.41, 0.66, 0.97)]
-        return Case(file, report, [{"clip": clip["name"], "time": time} for clip, time in times],
-                    [reference.pose(takes.index(clip["take"]), clip["start"] + time)
-                     for clip, time in times])
+    def through(self, tool, files):
+        """Each file as a tool of the field rewrites it, or None if the tool cannot."""
+        jobs = [{"tool": tool, "file": file, "output": self.folder / f"{file.name}.{tool}.glb"}
+                for file in files]
+        answers = self.ask(["node", HERE / "convert.mjs"], jobs)
+        for job, answer in zip(jobs, answers):
+            if "error" in answer:
+                print(f"skip {tool} cannot read {job['file'].name}: {answer['error'].strip()}")
+        return [None if "error" in answer else job["output"] for job, answer in zip(jobs, answers)]
 
-    def generated_cases(self):
-        for name, rig in RIGS.items():
-            source = rig.write(self.folder / f"{name}.glb")
-            case = self.exported(name, source, rig)
-            if not case.report["passed"] and name != "six-weights":
-                sys.exit(f"{name} is over the tolerance: {case.report}")
-            yield case
-            if name in ("softimage", "compensate"):
-                file, report = self.rigor("bake", source, f"{name}.bake", statuses=(0,))
-                yield Case(file, report, case.moments, case.wanted)
+    def model_sources(self, models):
+        """The motion of an FBX or BVH file is taken from a bake that changes nothing else."""
+        def as_gltf(model):
+            if model.suffix.lower() not in (".fbx", ".bvh"):
+                return model
+            return self.rigor("bake", model, model.name, "--for=classic", "--tolerance=1e-5")[0]
 
-    def model_case(self, model):
-        """The source's motion is taken from a bake that keeps its weights and its shear."""
-        reference, _ = self.rigor("bake", model, model.stem, "--for=classic", "--tolerance=1e-5")
-        return self.exported(model.stem, model, Gltf.read(reference))
+        plains = self.through("transform", in_parallel(as_gltf, models))
+        return [Source(model.name, model, plain) for model, plain in zip(models, plains) if plain]
 
-    def blender_case(self):
-        """Blender's own playing of a .blend file, beside what the example script makes of it."""
-        blend, glb = self.folder / "modes.blend", self.folder / "modes.glb"
-        export = [*BLENDER, blend, "--python", HERE / "../../examples/blender_export.py", "--", glb]
-        make = [*BLENDER, "--python", HERE / "blender_limb.py", "--", blend]
-        self.call([*make, "FULL", "AVERAGE"])
-        if "bone1: rigor has no rule" not in self.call(export):
-            sys.exit("the Blender script does not name a bone whose mode rigor lacks")
-        self.call([*make, "FULL", "ALIGNED", "NONE", "ALIGNED", "NONE", "FULL"])
-        self.call(export)
-        file, report = self.rigor("export", glb, "modes.export", "--for=classic", statuses=(0,))
-        frames = [frame / 24 for frame in (5, 12, 24)]
-        played = Case(blend, {}, [{"clip": "stretch", "time": time} for time in frames], [])
-        return Case(file, report, [{"clip": report["clips"][0]["name"], "time": time}
-                                   for time in frames], self.ask(PLAYERS["blender"], [played])[0])
+    def with_converted(self, sources):
+        """Each source as it is, after glTF-Transform, and after gltfpack."""
+        transformed = self.through("transform", [source.plain for source in sources])
+        packed = [(source, file) for source, file
+                  in zip(sources, self.through("gltfpack", transformed)) if file]
+        unpacked = self.through("transform", [file for _, file in packed])
+        return [*sources,
+                *(Source(f"{source.name}+transform", file, file)
+                  for source, file in zip(sources, transformed)),
+                *(Source(f"{source.name}+gltfpack", file, plain)
+                  for (source, file), plain in zip(packed, unpacked))]
+
+    def exported(self, source):
+        file, report = self.rigor("export", source.file, source.name, f"--for={','.join(PLAYERS)}")
+        if source.is_generated and not report["passed"] and source.name != "six-weights":
+            sys.exit(f"{source.name} is over the tolerance: {report}")
+        reference = Gltf.read(source.plain)
+        takes = list(enumerate(reference.json.get("animations", [])))
+        clips = []
+        for clip in report["clips"]:  # In the source's order, without its empty takes.
+            while takes[0][1].get("name", "") not in (clip["take"], ""):
+                takes.pop(0)
+            clips.append((clip, takes.pop(0)[0]))
+
+        chance = random.Random(source.name)
+        times = [(clip, take, chance.random() * clip["duration"])
+                 for clip, take in chance.sample(clips, min(len(clips), MOST_CLIPS))
+                 for _ in range(4 if source.is_generated else 2)]
+        chance.shuffle(times)
+        moments = [{"clip": clip["name"], "time": time} for clip, _, time in times]
+        wanted = [reference.pose(take, reference.start(take) + time) for _, take, time in times]
+        return Case(source, file, report, moments or [{"clip": None, "time": 0}],
+                    wanted or [reference.pose(None, 0)])
+
+    def baked(self, case):
+        file, report = self.rigor("bake", case.source.file, case.source.name, statuses=(0,))
+        return dataclasses.replace(case, file=file, report=report)
+
+    def blender_script_cases(self, count):
+        """Blender's own poses of random rigs, beside what the example script makes of them."""
+        self.call([*BLENDER, "--python", HERE / "blender_rigs.py", "--", str(count)])
+        for name in (f"modes-{seed}" for seed in range(count)):
+            glb = self.folder / f"{name}.glb"
+            file, report = self.rigor("export", glb, name, "--for=three,babylon,blender",
+                                      statuses=(0,))
+            played = json.loads((self.folder / f"{name}.json").read_text())
+            moments = [{"clip": report["clips"][0]["name"], "time": time}
+                       for time in played["times"]]
+            yield Case(Source(name, glb, glb), file, report, moments, played["poses"])
 
 
 def furthest_from_nearest(points, others):
     """Engines reorder and split vertices, so each is compared with the nearest of the others."""
-    return max(np.linalg.norm(others - point, axis=1).min() for point in points)
+    if len(points) == 0 or len(others) == 0:
+        return 0 if len(points) == len(others) else np.inf
+    return KDTree(others).query(points)[0].max()
 
 
-def distances(wanted, got):
+def distances(wanted, got, has_every_vertex):
     def plain(joints):  # Godot rewrites the case, the punctuation and the leading zeros of names.
-        return {re.sub(r"(?<!\d)0+(?=\d)|[^a-z0-9]", "", name.lower()): place
+        return {re.sub(r"(?<!\d)0+(?=\d)|[^a-z0-9]", "", name.lower()) or name: place
                 for name, place in joints.items()}
 
-    joints, theirs = plain(wanted["joints"]), plain(got["joints"])
+    joints, theirs = wanted["joints"], got["joints"]
+    if 2 * len(joints.keys() & theirs.keys()) <= len(joints):
+        joints, theirs = plain(joints), plain(theirs)
     shared = joints.keys() & theirs.keys()
-    if 2 * len(shared) <= len(joints):
+    if joints and not shared:
         return np.inf, np.inf
-    a, b = (np.unique(pose["vertices"], axis=0) for pose in (wanted, got))
-    return (max(np.linalg.norm(np.subtract(joints[name], theirs[name])) for name in shared),
-            max(furthest_from_nearest(a, b), furthest_from_nearest(b, a)))
+    a, b = wanted["vertices"], got["vertices"]
+    return (max((np.linalg.norm(np.subtract(joints[name], theirs[name])) for name in shared),
+                default=0),
+            max(furthest_from_nearest(b, a),
+                furthest_from_nearest(a, b) if has_every_vertex else 0))
+
+
+def verdict(passed, tool, case, text):
+    print(f"{'ok  ' if passed else 'FAIL'} {tool:8} {case.file.stem:44} {text}", flush=True)
+    return passed
 
 
 def judge(engine, case, poses):
-    joints, vertices = np.max([distances(*pair) for pair in zip(case.wanted, poses)], axis=0)
+    if "error" in poses:
+        return verdict(False, engine, case, poses["error"])
+    joints, vertices = np.max([distances(wanted, got, case.source.is_generated)
+                               for wanted, got in zip(case.wanted, poses)], axis=0)
+    rows = [row for row in case.report.get("engines", []) if row["engine"] == engine]
+    row = rows[0] if rows and "joint_distance" in rows[0] else case.report
+    printed = row["joint_distance"], row["vertex_distance"]
     slack = OWN_ERRORS[engine] * case.report["size"]
-    printed = case.report["joint_distance"], case.report["vertex_distance"]
-    passed = joints <= printed[0] + slack and vertices <= printed[1] + slack
-    print(f"{'ok  ' if passed else 'FAIL'} {engine:8} {case.file.name:28} "
-          f"joints {1000 * joints:.3f} of {1000 * printed[0]:.3f} mm, "
-          f"vertices {1000 * vertices:.3f} of {1000 * printed[1]:.3f} mm", flush=True)
-    return passed
+    return verdict(joints <= printed[0] + slack and vertices <= printed[1] + slack, engine, case,
+                   f"joints {1000 * joints:.3f} of {1000 * printed[0]:.3f} mm, "
+                   f"vertices {1000 * vertices:.3f} of {1000 * printed[1]:.3f} mm")
+
+
+def validate(bench, cases):
+    def errors_of(files):
+        return bench.ask(["node", HERE / "validate.mjs"], [{"file": file} for file in files])
+
+    results = []
+    for case, errors in zip(cases, errors_of(case.file for case in cases)):
+        if errors and case.source.file.suffix.lower() not in (".fbx", ".bvh"):
+            errors = set(errors) - set(errors_of([case.source.file])[0])
+        results.append(verdict(not errors, "Khronos", case, set(errors) or ""))
+    return results
+
+
+def cases_for(engine, cases):
+    if engine not in ("blender", "godot"):
+        return cases
+    generated = [case for case in cases if case.source.is_generated]
+    others = [case for case in cases if not case.source.is_generated]
+    return generated + (others[::BLENDER_SAMPLE] if engine == "blender" else [])
+
+
+def shared_models():
+    if not SHARED.is_dir():
+        print(f"skip the real models, as there is no folder {SHARED}")
+    return sorted(path for part in ("models", "humanoids") for path in (SHARED / part).rglob("*")
+                  if path.suffix in (".glb", ".gltf", ".vrma", ".fbx", ".bvh"))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rigor", type=pathlib.Path)
-    parser.add_argument("models", type=pathlib.Path, nargs="*", help="more files to export")
+    parser.add_argument("models", type=pathlib.Path, nargs="*",
+                        help="files to export, instead of those in ../shared")
     parser.add_argument("--engines", default=",".join(PLAYERS), type=lambda text: text.split(","))
+    parser.add_argument("--quick", action="store_true", help="leave out the files in ../shared")
     arguments = parser.parse_intermixed_args()
+    models = [model.resolve() for model in arguments.models]
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(arguments.rigor.resolve(), pathlib.Path(folder))
         shutil.copytree(HERE / "godot", bench.folder / "godot")
-        cases = [*bench.generated_cases(),
-                 *(bench.model_case(model.resolve()) for model in arguments.models)]
+        files = {name: rig.write(bench.folder / f"{name}.glb") for name, rig in RIGS.items()}
+        sources = [Source(name, file, file, True) for name, file in files.items()]
+        sources += bench.model_sources(models or ([] if arguments.quick else shared_models()))
+        cases = in_parallel(bench.exported, bench.with_converted(sources))
+        cases += [bench.baked(case) for case in cases[:2]]
         if "blender" in arguments.engines:
-            cases.append(bench.blender_case())
+            cases += bench.blender_script_cases(12)
 
-        results = []
-        for case, errors in zip(cases, bench.ask(["node", HERE / "validate.mjs"], cases)):
-            print(f"{'FAIL' if errors else 'ok  '} Khronos  {case.file.name} {errors or ''}")
-            results.append(not errors)
+        results = validate(bench, cases)
         for engine in arguments.engines:
-            for case, poses in zip(cases, bench.ask(PLAYERS[engine], cases)):
-                results.append(judge(engine, case, poses))
+            chosen = cases_for(engine, cases)
+            jobs = [{"file": case.file, "moments": case.moments} for case in chosen]
+            results += [judge(engine, case, poses)
+                        for case, poses in zip(chosen, bench.ask(PLAYERS[engine], jobs))]
+    print(f"{sum(results)} of {len(results)} passed")
     return 0 if all(results) else 1
 
 

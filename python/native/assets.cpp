@@ -62,9 +62,10 @@ void bind_assets(py::module_& module) {
   module.def(
       "load",
       [](const std::filesystem::path& path, std::optional<ScaleRule> rule, bool outside,
-         std::optional<double> unit,
+         std::optional<double> unit, std::optional<bool> z_is_up,
          const std::vector<std::pair<std::string, ScaleRule>>& patterns) {
         LoadOptions options{.rule = rule, .allow_outside_files = outside, .metres_per_unit = unit};
+        if (z_is_up) options.up = *z_is_up ? UpAxis::z : UpAxis::y;
         for (const auto& [pattern, its_rule] : patterns)
           options.node_rules.push_back({pattern, its_rule});
         return unwrap(load(path, options));

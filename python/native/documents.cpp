@@ -1,8 +1,11 @@
 /// Documents. Their elements cross as tuples in the order of `_elements.py`, and arrays as bytes.
 /// What Python does not show stays in a native document, which the edits are laid over.
+#include <algorithm>
 #include <cstring>
+#include <tuple>
 
 #include "bindings.hpp"
+#include "rigor/document/detail/copy_material.hpp"
 #include "rigor/io.hpp"
 
 namespace rigor::python {
@@ -130,8 +133,22 @@ py::tuple unpack_document(const Document& document) {
                     std::vector{right, up, front});
 }
 
+/// A primitive, by its mesh and its index there, whose material is one of that document's.
+using ForeignMaterial = std::tuple<std::size_t, std::size_t, const Document*>;
+
+/// Python has no member for `member`, so an element takes it from its namesake in `base`.
+template <class Element, class Value>
+void keep_member(std::vector<Element>& elements, const std::vector<Element>& base,
+                 Value Element::*member) {
+  for (Element& element : elements) {
+    const auto namesake = std::ranges::find(base, element.name, &Element::name);
+    element.*member = namesake == base.end() ? Value{} : *namesake.*member;
+  }
+}
+
 /// `fields` is laid out as `unpack_document` gives it.
-Document pack_document(const Document& base, const py::tuple& fields) {
+Document pack_document(const Document& base, const py::tuple& fields,
+                       const std::vector<ForeignMaterial>& foreign_materials) {
   Document document = base;
   std::vector<doc::Node> nodes;
   std::vector<VQVd> rests;
@@ -139,6 +156,12 @@ Document pack_document(const Document& base, const py::tuple& fields) {
   Packer{fields}(nodes, rests, document.clips, document.skins, document.meshes,
                  document.space.metres_per_unit, axes);
   document.space = {document.space.metres_per_unit, axes.at(0), axes.at(1), axes.at(2)};
+  keep_member(document.clips, base.clips, &doc::Clip::fps);
+  keep_member(document.skins, base.skins, &doc::Skin::dual_quaternion);
+  for (const auto& [mesh, primitive, home] : foreign_materials) {
+    doc::Index& material = document.meshes.at(mesh).primitives.at(primitive).material;
+    material = detail::copy_material(document, *home, material.value_or(0));
+  }
   document.nodes.resize(nodes.size());
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     doc::Node& node = document.nodes[i];

@@ -5,13 +5,13 @@ from __future__ import annotations
 import operator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Mapping
+from typing import Literal, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Floats, shaped
+from ._arrays import Floats, choice, shaped
 from ._document import Document, FilePath as FilePath
 from ._skeleton import Skeleton, native_rule, optional_rule
 from ._transforms import Rule
@@ -128,27 +128,28 @@ class Asset:
 
 
 def load(path: FilePath, *, rule: Rule | None = None, allow_outside_files: bool = False,
-         metres_per_unit: float | None = None,
+         metres_per_unit: float | None = None, up: Literal["y", "z"] | None = None,
          node_rules: Mapping[str, Rule] | None = None) -> Asset:
     """Reads a glTF, GLB, FBX, BVH or .rig file. `rigor.Error` names the file, place and cause.
 
     `rule` reads every node under that rule instead of the file's own. A file may refer only to
-    files in or below its own folder, unless `allow_outside_files` is set. `metres_per_unit` is
-    for a BVH file, which is otherwise taken to be in centimetres. `node_rules` gives a rule
+    files in or below its own folder, unless `allow_outside_files` is set. `metres_per_unit` and
+    `up` are for a BVH file, which is otherwise in centimetres with Y up. `node_rules` gives a rule
     to the nodes whose names fit each pattern, such as "*arm*", after `rule` and in order.
     """
     file = Path(path)
     patterns = [(pattern, native_rule(one)) for pattern, one in (node_rules or {}).items()]
+    z_is_up = None if up is None else choice(up, "up", ("y", "z")) == "z"
     return Asset(file, _native.load(file, optional_rule(rule), allow_outside_files,
-                                    metres_per_unit, patterns))
+                                    metres_per_unit, z_is_up, patterns))
 
 
 def read_document(path: FilePath, *, rule: Rule | None = None, allow_outside_files: bool = False,
-                  metres_per_unit: float | None = None,
+                  metres_per_unit: float | None = None, up: Literal["y", "z"] | None = None,
                   node_rules: Mapping[str, Rule] | None = None) -> Document:
     """As `load`, but gives all of the file as a document, to edit and save."""
     return load(path, rule=rule, allow_outside_files=allow_outside_files,
-                metres_per_unit=metres_per_unit, node_rules=node_rules).to_document()
+                metres_per_unit=metres_per_unit, up=up, node_rules=node_rules).to_document()
 
 
 def loaded(asset: Asset | Document | FilePath) -> Asset:

@@ -16,7 +16,9 @@ Engine = Literal["three", "babylon", "godot", "unity", "unreal", "bevy", "blende
 NoteKind = Literal["shear", "mirror", "determinant_sign", "zero_scale", "unnormalised_rotation",
                    "weight_count", "weight_sum", "joint_count", "broken_skeleton", "several_roots",
                    "late_clip", "empty_clip", "armature_scale", "bind_pose", "duplicate_names",
-                   "duplicate_clip_names", "layered_clips", "long_turn", "resampling"]
+                   "duplicate_clip_names", "layered_clips", "long_turn", "resampling",
+                   "missing_extension", "morph_count", "twin_siblings", "skinned_mesh_track",
+                   "hiding", "dual_quaternion"]
 TransformType = Literal["VQ", "VQS", "VQV", "affine"]
 
 

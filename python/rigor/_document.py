@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import choice
-from ._elements import Animation, Array, Mesh, Skin, checked_text, pack_each, packed, unpacked
+from ._elements import (Animation, Array, MaterialHome, Mesh, Skin, checked_text, pack_each, packed,
+                        unpacked)
 from ._transforms import RULES, Rule
 from ._types import VQV, Transforms
 
@@ -167,6 +168,8 @@ class Document:
         self.clips = [Animation._unpack(clip) for clip in clips]
         self.skins = [Skin._unpack(skin) for skin in skins]
         self.meshes = [Mesh._unpack(mesh) for mesh in meshes]
+        for primitive in (one for mesh in self.meshes for one in mesh.primitives):
+            primitive._home = MaterialHome(native, primitive.material)
         self.axes = unpacked(axes, (3,), np.float64)
 
     def _pack(self) -> _native.Document:
@@ -180,7 +183,14 @@ class Document:
                       float(self.metres_per_unit), packed(self.axes, "axes", (3, 3), np.float64))
         except (TypeError, ValueError) as fault:
             raise _native.Error(str(fault)) from None
-        return self._base.pack(fields)
+        return self._base.pack(fields, self._foreign_materials())
+
+    def _foreign_materials(self) -> list[tuple[int, int, _native.Document]]:
+        """The mesh and the primitive of each material that is another document's, and that one."""
+        return [(i, k, one._home.document)
+                for i, mesh in enumerate(self.meshes) for k, one in enumerate(mesh.primitives)
+                if one._home.document is not None and one._home.document is not self._base
+                and one.material is not None and one.material == one._home.index]
 
     def _pack_nodes(self) -> list[tuple[str, int, int, int | None, int | None]]:
         count = len(self.names)

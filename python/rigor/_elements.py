@@ -250,6 +250,20 @@ class MorphTarget:
                            *(_optional(offsets, (3,)) for offsets in fields[1:]))
 
 
+@dataclass(frozen=True, eq=False)
+class MaterialHome:
+    """Where a primitive's material is, so that it can follow the primitive to another document."""
+
+    document: _native.Document | None
+    index: int | None
+
+    def __deepcopy__(self, memo: object) -> MaterialHome:
+        return self
+
+    def __reduce__(self) -> tuple[type, tuple[None, None]]:
+        return MaterialHome, (None, None)
+
+
 @dataclass(slots=True, eq=False, repr=False)
 class Primitive:
     """The vertices of one draw call, with a row for each in every array but `indices`."""
@@ -264,8 +278,10 @@ class Primitive:
     weights: Array | None = None  #: (n, k)
     morph_targets: list[MorphTarget] = field(default_factory=list)
     topology: Topology = "triangles"
-    material: int | None = None  #: One of the materials that the document's file had.
+    #: One of the materials that its document's file had. In another document it brings that along.
+    material: int | None = None
     _provenance: tuple[int, int] = _NEW
+    _home: MaterialHome = MaterialHome(None, None)
 
     def __repr__(self) -> str:
         return f"<Primitive of {len(self.positions)} vertices>"

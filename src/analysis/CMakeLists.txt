@@ -5,6 +5,8 @@ rigor_add_layer(analysis
   check/baseline.cpp
   check/causes.cpp
   check/check.cpp
+  check/dual_quaternions.cpp
+  check/importer_notes.cpp
   check/layering.cpp
   check/notes.cpp
   check/scale_findings.cpp

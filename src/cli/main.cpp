@@ -57,6 +57,13 @@ void add_reading_options(CLI::App& command, CommonArguments& arguments) {
           "--unit", set_unit,
           "The unit of BVH files: mm, cm, m, inch, foot or a number of metres; cm unless given")
       ->type_name("UNIT");
+  const auto set_up = [&options](const std::string& axis) {
+    options.up = axis == "z" ? UpAxis::z : UpAxis::y;
+  };
+  command
+      .add_option_function<std::string>("--up", set_up, "The up axis of BVH files; y unless given")
+      ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case))
+      ->type_name("AXIS");
   command.add_flag("--verbose", arguments.report.verbose, "List every clip, warning and note");
 }
 
@@ -137,8 +144,8 @@ void add_files(CLI::App& command, std::vector<std::string>& files) {
 }
 
 void add_info(CLI::App& app, Verdict& verdict) {
-  const auto [command, arguments] =
-      add_command(app, verdict, "info", "List a file's nodes, rules, clips and skins", run_info);
+  const auto [command, arguments] = add_command(
+      app, verdict, "info", "List a file's size, meshes, materials, clips and nodes", run_info);
   add_file(command, "FILE", arguments.file);
   add_common_options(command, arguments);
 }

@@ -4,6 +4,7 @@ rigor_require(nlohmann_json 3.11 CONFIG)
 rigor_add_layer(report
   check_json.cpp
   check_text.cpp
+  contents.cpp
   converted_json.cpp
   converted_text.cpp
   fix_command.cpp

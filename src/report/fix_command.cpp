@@ -93,6 +93,7 @@ std::string shared_flags(const CheckRequest& arguments, const CheckReport& repor
   }
   if (const std::optional<double> metres = arguments.load.metres_per_unit)
     flags += fmt::format(" --unit {}", *metres);
+  if (arguments.load.up) flags += arguments.load.up == UpAxis::z ? " --up z" : " --up y";
   if (arguments.load.allow_outside_files) flags += " --allow-outside-files";
   return flags;
 }
@@ -151,8 +152,11 @@ std::string fix_command(const RigOutline& rig, const CheckReport& report,
                                                     finding.engines.end()))
       continue;
     needs_bake |= !finding.trouble;
-    needs_export |= finding.trouble && finding.trouble->kind != NoteKind::joint_count &&
-                    finding.trouble->kind != NoteKind::resampling;
+    constexpr std::array mended_in_the_source{NoteKind::joint_count, NoteKind::resampling,
+                                              NoteKind::morph_count, NoteKind::hiding,
+                                              NoteKind::dual_quaternion};
+    needs_export |=
+        finding.trouble && std::ranges::count(mended_in_the_source, finding.trouble->kind) == 0;
   }
   if (!needs_bake && !needs_export) return {};
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "layout.hpp"
+#include "contents.hpp"
 
 namespace rigor {
 namespace detail {
@@ -21,14 +21,20 @@ std::size_t vertices_of(const Asset& asset, std::optional<std::size_t> skin = {}
   return vertices;
 }
 
-Json info_json(const Asset& asset) {
+Json info_json(const Asset& asset, const Contents& contents) {
   Json clips = Json::array();
   for (const doc::Clip& clip : asset.clip_info) {
-    clips.push_back({{"name", clip.name},
-                     {"start", clip.start},
-                     {"end", clip.end},
-                     {"tracks", clip.tracks.size()},
-                     {"keys", keys_in_tracks(clip)}});
+    const double rate = frame_rate(clip);
+    const std::size_t index = clips.size();
+    clips.push_back(
+        {{"name", clip.name},
+         {"start", clip.start},
+         {"end", clip.end},
+         {"duration", clip.end - clip.start},
+         {"fps", rate > 0 ? Json(rate) : Json()},
+         {"travel", index < contents.travel.size() ? Json(contents.travel[index]) : Json()},
+         {"tracks", clip.tracks.size()},
+         {"keys", keys_in_tracks(clip)}});
   }
   Json skins = Json::array();
   for (std::size_t i = 0; i < asset.skins.size(); ++i) {
@@ -37,12 +43,14 @@ Json info_json(const Asset& asset) {
                      {"joints", std::vector(joints.begin(), joints.end())},
                      {"vertices", vertices_of(asset, i)}});
   }
-  return {{"format", asset.format},
-          {"metres_per_unit", asset.space.metres_per_unit},
-          {"nodes", nodes_json(asset.skeleton)},
-          {"clips", std::move(clips)},
-          {"skins", std::move(skins)},
-          {"vertices", vertices_of(asset)}};
+  Json json{{"format", asset.format},
+            {"metres_per_unit", asset.space.metres_per_unit},
+            {"nodes", nodes_json(asset.skeleton)},
+            {"clips", std::move(clips)},
+            {"skins", std::move(skins)},
+            {"vertices", vertices_of(asset)}};
+  json.update(contents_json(asset, contents));
+  return json;
 }
 
 /// Past a fixed depth a number stands for the indent, so that the output stays linear in size.
@@ -92,13 +100,18 @@ void list_tree(const Asset& asset, Lines& lines) {
   table.append_to(lines);
 }
 
-void list_clips(const Asset& asset, Lines& lines) {
-  Table table("><>>>>", {"#", "clip", "start", "end", "tracks", "keys"});
+void list_clips(const Asset& asset, const Contents& contents, Lines& lines) {
+  Table table("><>>>>>>>",
+              {"#", "clip", "start", "end", "length", "fps", "travel", "tracks", "keys"});
   for (std::size_t i = 0; i < asset.clip_info.size(); ++i) {
     const doc::Clip& clip = asset.clip_info[i];
+    const double rate = frame_rate(clip);
+    const double travel =
+        i < contents.travel.size() ? contents.travel[i] * asset.space.metres_per_unit : 0;
     table.add({std::to_string(i), clip.name, fmt::format("{:.3f} s", clip.start),
-               fmt::format("{:.3f} s", clip.end), std::to_string(clip.tracks.size()),
-               std::to_string(keys_in_tracks(clip))});
+               fmt::format("{:.3f} s", clip.end), fmt::format("{:.3f} s", clip.end - clip.start),
+               rate > 0 ? fmt::format("{:.5g}", rate) : "-", travel > 0 ? metres_text(travel) : "-",
+               std::to_string(clip.tracks.size()), std::to_string(keys_in_tracks(clip))});
   }
   table.append_to(lines);
 }
@@ -121,10 +134,13 @@ Report report_of(const Asset& asset, const ReportOptions& options) {
                           counted(asset.skeleton.size(), "node"),
                           counted(asset.clips.size(), "clip"), counted(asset.skins.size(), "skin"),
                           vertices_of(asset))};
-  if (asset.skeleton.size() > 0) list_tree(asset, lines);
-  if (!asset.clips.empty()) list_clips(asset, lines);
+  const Contents contents = contents_of(asset);
+  list_contents(asset, contents, lines);
+  if (!asset.clips.empty()) list_clips(asset, contents, lines);
   if (!asset.skins.empty()) list_skins(asset, lines);
-  return finish_report(true, lines, info_json(asset), asset.path, asset.diagnostics, options);
+  if (asset.skeleton.size() > 0) list_tree(asset, lines);
+  return finish_report(true, lines, info_json(asset, contents), asset.path, contents.warnings,
+                       options);
 }
 
 }  // namespace rigor

@@ -1,3 +1,5 @@
+import base64
+import copy
 import json
 import struct
 import subprocess
@@ -74,6 +76,35 @@ def test_a_rig_is_built_from_arrays(tmp_path):
     assert_close(primitive.morph_targets[0].positions, [[0, 0, 0.1]])
     assert again.meshes[0].morphs == [("bulge", 0.5)]
     assert again.clips[0].channels[0].values.tolist() == [[0], [1]]
+
+
+def painted_triangle(folder, paint):
+    """A document whose one material and one image are both called `paint`."""
+    def uri(content):
+        return "data:application/octet-stream;base64," + base64.b64encode(content).decode()
+
+    (folder / f"{paint}.gltf").write_text(json.dumps({
+        "asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "materials": [{"name": paint, "emissiveTexture": {"index": 0}}],
+        "textures": [{"source": 0}],
+        "images": [{"name": paint, "uri": uri(b"\x89PNG " + paint.encode())}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36, "uri": uri(np.eye(3, dtype=np.float32).tobytes())}]}))
+    return rigor.read_document(folder / f"{paint}.gltf")
+
+
+def test_a_prop_from_another_document_keeps_its_material(tmp_path):
+    hero, sword = painted_triangle(tmp_path, "skin"), painted_triangle(tmp_path, "steel")
+    hero.add_node("sword", mesh=sword.meshes[0])
+    hero.add_node("spare", mesh=copy.deepcopy(sword.meshes[0]))
+    glb = hero.to_glb()
+    file = json_of(glb)
+    assert [mesh["primitives"][0]["material"] for mesh in file["meshes"]] == [0, 1, 1]
+    assert [material["name"] for material in file["materials"]] == ["skin", "steel"]
+    texture = file["textures"][file["materials"][1]["emissiveTexture"]["index"]]
+    assert file["images"][texture["source"]]["name"] == "steel" and b"PNG steel" in glb
 
 
 def test_removing_nodes_renumbers_what_refers_to_them(arm):

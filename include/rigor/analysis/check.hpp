@@ -34,6 +34,13 @@ enum class NoteKind : std::uint8_t {
   layered_clips,          ///< The first of `clips` scales what the second turns.
   long_turn,              ///< Keys are so far apart that nlerp strays between them.
   resampling,             ///< Keys fall between the frames of any rate that an importer takes.
+  missing_extension,      ///< The file needs a glTF extension that an engine lacks. It is about no
+                          ///< node.
+  morph_count,            ///< The node's mesh has `amount` morph targets.
+  twin_siblings,  ///< The node has the name of a sibling, and a clip moves something under them.
+  skinned_mesh_track,  ///< A clip moves the node, which draws a skinned mesh.
+  hiding,              ///< A clip shows or hides the node.
+  dual_quaternion,     ///< The node's mesh has a dual quaternion skin, and engines blend matrices.
 };
 
 /// Something that engines may trip over, though it is no difference between the rules. A report has

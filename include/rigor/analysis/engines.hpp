@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -62,6 +63,12 @@ struct EngineProfile {
   bool turns_by_nlerp = false;
   /// It replaces a clip's keys with evenly spaced ones on import, at a rate that the user can set.
   bool resamples = false;
+  /// The glTF extensions that stop it from loading a file that needs them, as it comes.
+  std::span<const std::string_view> lacked_extensions{};
+  std::uint32_t morphs_per_mesh = 0;  ///< 0 is any number.
+  bool binds_by_path = false;         ///< Siblings of one name get each other's tracks.
+  bool ignores_hiding = false;        ///< It shows a node that a clip hides.
+  bool moves_skinned_meshes = false;  ///< A track on a skinned mesh's node moves the mesh.
 };
 
 /// The rate of an engine that resamples unless it is told otherwise, and the most that is advised.

@@ -44,6 +44,7 @@ class Checker {
   Checker(const Asset& asset, const CheckOptions& options)
       : asset_(asset),
         tolerance_(options.tolerance),
+        accepted_(options.accept),
         engines_(or_all_engines(options.engines)),
         meter_(asset, {{&asset, match_itself(asset), find_objects(asset)}}, tolerance_, {},
                options.progress),
@@ -64,6 +65,8 @@ class Checker {
       if (note) report_.notes.push_back(*note);
     }
     note_structure(input_, report_.notes);
+    add_unless_accepted(note_hiding(input_), WarningKind::visibility);
+    add_unless_accepted(note_dual_quaternions(input_), WarningKind::skin);
     if (report_.findings.empty()) add_layering_note();
     for (const Engine engine : engines_) judge(engine);
     promote_notes();
@@ -77,6 +80,15 @@ class Checker {
   }
 
  private:
+  /// An accepted one stays a note, and is no finding.
+  void add_unless_accepted(std::optional<Note> note, WarningKind kind) {
+    if (!note) return;
+    if (std::ranges::count(accepted_, kind) > 0) note->engines.clear();
+    if (note->distance > 0)
+      measured_[note->kind].worst.vertex.distance = static_cast<float>(note->distance);
+    report_.notes.push_back(*std::move(note));
+  }
+
   void start_curves() {
     report_.curves.resize(asset_.clips.size());
     parallel_for(report_.curves.size(), [&](std::size_t clip) {
@@ -253,6 +265,7 @@ class Checker {
 
   const Asset& asset_;
   double tolerance_;
+  std::vector<WarningKind> accepted_;
   std::vector<Engine> engines_;
   EngineMeter meter_;
   CheckInput input_;

@@ -23,7 +23,13 @@ std::string_view to_string(NoteKind kind) {
                              "duplicate_clip_names",
                              "layered_clips",
                              "long_turn",
-                             "resampling"};
+                             "resampling",
+                             "missing_extension",
+                             "morph_count",
+                             "twin_siblings",
+                             "skinned_mesh_track",
+                             "hiding",
+                             "dual_quaternion"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -50,6 +50,14 @@ void note_transforms(const CheckInput& input, CheckReport& report);
 /// Adds the notes on skeletons, names and clips, which need no playing.
 void note_structure(const CheckInput& input, std::vector<Note>& notes);
 
+/// Adds the notes on what an importer refuses or binds wrongly. `note_structure` calls it.
+void note_importers(const CheckInput& input, std::vector<Note>& notes);
+
+/// What a file asks for and no glTF file can give an engine. Bake and export take each as a loss of
+/// the kind beside it, which a user may accept.
+[[nodiscard]] std::optional<Note> note_hiding(const CheckInput& input);            // `visibility`
+[[nodiscard]] std::optional<Note> note_dual_quaternions(const CheckInput& input);  // `skin`
+
 /// A note if the clips, each fine alone, differ under `product` when one's scales are layered over
 /// another's rotations.
 [[nodiscard]] std::optional<Note> note_layering(const CheckInput& input, EngineProduct product);

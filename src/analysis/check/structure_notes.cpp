@@ -239,6 +239,7 @@ void note_structure(const CheckInput& input, std::vector<Note>& notes) {
     note.engines =
         engines_where(input, [&](const EngineProfile& engine) { return trips(engine, note); });
   }
+  note_importers(input, notes);
 }
 
 }  // namespace rigor::detail

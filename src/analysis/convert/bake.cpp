@@ -42,7 +42,7 @@ Baked bake_asset(const Asset& asset, const BakeOptions& options,
   };
   Baked baked = convert(std::move(start),
                         {.fits = {refit, edit_into(&Converted::connected, edit::connect_skins)},
-                         .write = write_glb<Baked>},
+                         .write = glb_writer<Baked>(engines)},
                         judge);
   baked.nodes_added = baked.result->skeleton.size() - asset.skeleton.size();
   return baked;

@@ -22,11 +22,19 @@ inline void conform(Converted& output, double /*budget*/) {
   output.document = value_or_refuse(conform_to_gltf(std::move(output.document)));
 }
 
+/// Writes a file that needs no extension which one of `engines` lacks.
 template <class Output>
-std::string_view write_glb(Output& output, double /*budget*/) {
-  Glb glb = value_or_refuse(to_glb(output.document));
-  std::ranges::move(glb.warnings, std::back_inserter(output.document.warnings));
-  return output.glb = std::move(glb.bytes);
+auto glb_writer(std::span<const Engine> engines) {
+  GlbOptions options;
+  for (const Engine engine : engines) {
+    for (const std::string_view name : profile_of(engine).lacked_extensions)
+      options.lacked_extensions.emplace_back(name);
+  }
+  return [options](Output& output, double /*budget*/) -> std::string_view {
+    Glb glb = value_or_refuse(to_glb(output.document, options));
+    std::ranges::move(glb.warnings, std::back_inserter(output.document.warnings));
+    return output.glb = std::move(glb.bytes);
+  };
 }
 
 /// `start` has the document to convert, which `judge` was built for. Throws a `Refusal`.

@@ -44,7 +44,7 @@ Recipe<Exported> glb_recipe(const Judge& judge, const ExportOptions& options,
                            names_babylon ? edit::PartialClips::complete : edit::PartialClips::keep),
                    only_for(Engine::bevy, edit_by(edit::rename_siblings)),
                    edit_into(&Converted::connected, edit::connect_skins)},
-          .write = write_glb<Exported>};
+          .write = glb_writer<Exported>(goal.engines)};
 }
 
 Exported export_assembly(Assembly assembly, const ExportOptions& options) {

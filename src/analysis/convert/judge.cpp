@@ -7,6 +7,7 @@
 #include "convert/trial_poses.hpp"
 #include "match/parts.hpp"
 #include "measure/asset_facts.hpp"
+#include "rigor/analysis/detail/pose_player.hpp"
 #include "rigor/analysis/detail/skinning.hpp"
 #include "rigor/io/load.hpp"
 
@@ -37,6 +38,30 @@ Objects objects_of_graft(const Reference& graft, const Objects& assembled) {
   for (const Mesh& mesh : graft.asset->meshes)
     objects.mesh_sizes.push_back(objects.node_sizes[palette_nodes(*graft.asset, mesh)[0]]);
   return objects;
+}
+
+/// What `source` asks for and the engines cannot play, whatever the file.
+void add_unplayed_losses(const Asset& source, const Goal& goal, Converted& output) {
+  const Asset& result = *output.result;
+  if (const std::optional<Note> note =
+          note_hiding({result, {}, {}, goal.tolerance, goal.engines})) {
+    output.diagnostics.push_back(
+        {WarningKind::visibility, Severity::loss, describe_node(result.skeleton, note->node),
+         "a clip hides it, which " + std::string(profile_of(note->engines[0]).title) + " ignores"});
+  }
+  if (std::ranges::none_of(source.storage->skins,
+                           [](const doc::Skin& skin) { return skin.dual_quaternion > 0; }))
+    return;
+  const std::optional<Note> note = note_dual_quaternions(
+      {source, match_itself(source), find_objects(source), goal.tolerance, {}});
+  if (!note) return;
+  output.raise_to({.vertex = {static_cast<float>(note->share), static_cast<float>(note->distance),
+                              note->moment, note->node},
+                   .vertex_distance = note->distance});
+  output.diagnostics.push_back(
+      {WarningKind::skin, Severity::loss, describe_node(source.skeleton, note->node),
+       "its dual quaternion skin becomes a linear one, which puts a vertex up to " +
+           std::to_string(std::lround(std::ceil(1000 * note->distance))) + " mm off"});
 }
 
 bool is_stopped(const Converted& output, Engine engine) {
@@ -216,6 +241,7 @@ void Judge::conclude(Converted& output, EngineMeter& meter) const {
   std::ranges::move(
       find_losses(*model.source, result, model.matches, model.objects, goal_.tolerance),
       std::back_inserter(diagnostics));
+  add_unplayed_losses(*source_, goal_, output);
   output.partly_measured = std::ranges::any_of(diagnostics, hides_motion);
   output.lost = lost_kinds(diagnostics, goal_.accept);
 }

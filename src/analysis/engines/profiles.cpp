@@ -6,6 +6,26 @@
 namespace rigor {
 namespace {
 
+constexpr std::string_view draco = "KHR_draco_mesh_compression";
+constexpr std::string_view meshopt = "EXT_meshopt_compression";
+constexpr std::string_view newer_meshopt = "KHR_meshopt_compression";
+constexpr std::string_view quantization = "KHR_mesh_quantization";
+constexpr std::string_view instancing = "EXT_mesh_gpu_instancing";
+constexpr std::string_view specular_glossiness = "KHR_materials_pbrSpecularGlossiness";
+
+constexpr std::array three_lacks{specular_glossiness};
+constexpr auto godot_lacks = std::to_array<std::string_view>(
+    {draco, meshopt, newer_meshopt, quantization, instancing, "KHR_materials_clearcoat",
+     "KHR_materials_ior", "KHR_materials_sheen", "KHR_materials_specular",
+     "KHR_materials_transmission", "KHR_materials_volume"});
+constexpr std::array unity_lacks{draco, meshopt, newer_meshopt};
+constexpr std::array unreal_lacks{meshopt, newer_meshopt};
+constexpr auto bevy_lacks = std::to_array<std::string_view>(
+    {draco, meshopt, newer_meshopt, quantization, instancing, specular_glossiness,
+     "KHR_animation_pointer", "KHR_materials_sheen", "KHR_texture_basisu", "EXT_texture_webp"});
+constexpr auto blender_lacks =
+    std::to_array<std::string_view>({meshopt, newer_meshopt, "KHR_texture_basisu"});
+
 /// In the order of `Engine`.
 constexpr std::array<EngineProfile, 10> profiles{{
     {.engine = Engine::three,
@@ -13,24 +33,30 @@ constexpr std::array<EngineProfile, 10> profiles{{
      .title = "three.js",
      .weights = {.per_vertex = 4},
      .needs_connected_joints = true,
-     .plays_from_zero = true},
+     .plays_from_zero = true,
+     .lacked_extensions = three_lacks,
+     .ignores_hiding = true},
     {.engine = Engine::babylon,
      .name = "babylon",
      .title = "Babylon.js",
      .weights = {.per_vertex = 8},
-     .plays_from_zero = true},
+     .plays_from_zero = true,
+     .moves_skinned_meshes = true},
     {.engine = Engine::godot,
      .name = "godot",
      .title = "Godot",
      .weights = {.per_vertex = 8},
      .plays_from_zero = true,
-     .resamples = true},
+     .resamples = true,
+     .lacked_extensions = godot_lacks},
     {.engine = Engine::unity,
      .name = "unity",
      .title = "Unity",
      .weights = {.per_vertex = 4},
      .plays_from_zero = true,
-     .turns_by_nlerp = true},
+     .turns_by_nlerp = true,
+     .lacked_extensions = unity_lacks,
+     .ignores_hiding = true},
     {.engine = Engine::unreal,
      .name = "unreal",
      .title = "Unreal",
@@ -39,18 +65,26 @@ constexpr std::array<EngineProfile, 10> profiles{{
      .needs_connected_joints = true,
      .needs_one_root = true,
      .plays_from_zero = true,
-     .resamples = true},
+     .resamples = true,
+     .lacked_extensions = unreal_lacks,
+     .ignores_hiding = true},
     {.engine = Engine::bevy,
      .name = "bevy",
      .title = "Bevy",
      .weights = {.per_vertex = 4, .normalizes = false},
      .joints_per_skin = 256,
-     .plays_from_zero = true},
+     .plays_from_zero = true,
+     .lacked_extensions = bevy_lacks,
+     .morphs_per_mesh = 256,
+     .binds_by_path = true,
+     .ignores_hiding = true},
     {.engine = Engine::blender,
      .name = "blender",
      .title = "Blender",
      .needs_connected_joints = true,
-     .turns_by_nlerp = true},
+     .turns_by_nlerp = true,
+     .lacked_extensions = blender_lacks,
+     .ignores_hiding = true},
     {.engine = Engine::classic, .name = "classic", .title = "any engine that multiplies matrices"},
     {.engine = Engine::softimage,
      .name = "softimage",

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "rigor/io/detail/needed_extensions.hpp"
 #include "rigor/report/detail/wording.hpp"
 
 namespace rigor::detail {
@@ -31,6 +32,17 @@ std::string weights_read(std::span<const Engine> engines) {
     rest.erase(rest.begin(), others);
   }
   return parts.empty() ? "some engines read only 4" : fmt::to_string(fmt::join(parts, "; "));
+}
+
+/// Those that the asset needs and one of `engines` lacks.
+std::string lacked_extensions(const Asset& asset, std::span<const Engine> engines) {
+  std::vector<std::string> names = needed_extensions(*asset.storage);
+  std::erase_if(names, [&](const std::string& name) {
+    return std::ranges::none_of(engines, [&](Engine engine) {
+      return std::ranges::count(profile_of(engine).lacked_extensions, name) > 0;
+    });
+  });
+  return listed(names);
 }
 
 std::string what_the_node_does(const Note& note) {
@@ -132,6 +144,48 @@ Explanation Wording::explain_clips(const Note& note) const {
   }
 }
 
+Explanation Wording::explain_import(const Note& note) const {
+  if (note.kind == NoteKind::missing_extension) {
+    const std::string names = lacked_extensions(asset_, note.engines);
+    const bool can_be_decoded = names.find("_texture_") == std::string::npos &&
+                                names.find("instancing") == std::string::npos;
+    return {.headline = "the file needs " + (names.empty() ? "an extension" : names),
+            .cause = "an engine that lacks an extension which a file needs may refuse all of it",
+            .fix = can_be_decoded ? "rigor export writes a file that does without"
+                                  : "export it with PNG or JPEG images, and without instancing"};
+  }
+  const std::string name = node(note.node);
+  switch (note.kind) {
+    case NoteKind::morph_count:
+      return {.headline = fmt::format("{} has {:.0f} morph targets", name, note.amount),
+              .cause = fmt::format("{} refuses a file that has more than {} on one mesh",
+                                   profile_of(Engine::bevy).title,
+                                   profile_of(Engine::bevy).morphs_per_mesh),
+              .fix = "remove those that are not used, or split the mesh, where it was authored"};
+    case NoteKind::twin_siblings:
+      return {
+          .headline = fmt::format("{}{} has the name of a sibling", name, and_others(note)),
+          .cause = "an engine that binds tracks by the path of names plays the same ones on both",
+          .fix = "rigor export numbers them"};
+    case NoteKind::skinned_mesh_track:
+      return {.headline = fmt::format("{}{} draws a skinned mesh, and {} moves it", name,
+                                      and_others(note), clip(note.moment.clip.value_or(0))),
+              .cause = "only its joints should move such a mesh, but there its node does too",
+              .fix = "rigor export gives those tracks to a new parent"};
+    case NoteKind::hiding:
+      return {
+          .headline = fmt::format("{} is hidden in {}", name, clip(note.moment.clip.value_or(0))),
+          .cause = "an engine without KHR_node_visibility shows it all the time",
+          .fix = "scale it to zero instead where it was authored, or pass --accept visibility"};
+    default:
+      return {.headline = fmt::format("{} has a dual quaternion skin", name),
+              .cause = "engines blend joints linearly, so a bent or twisted limb loses volume",
+              .fix =
+                  "set its skinning method to Classic Linear and correct the weights, or pass "
+                  "--accept skin"};
+  }
+}
+
 Explanation Wording::explain(const Note& note) const {
   Explanation words;
   switch (note.kind) {
@@ -167,6 +221,12 @@ Explanation Wording::explain(const Note& note) const {
           .fix =
               "author the clips at one rate, up to 120 frames a second, with keys on whole frames"};
       break;
+    case NoteKind::missing_extension:
+    case NoteKind::morph_count:
+    case NoteKind::twin_siblings:
+    case NoteKind::skinned_mesh_track:
+    case NoteKind::hiding:
+    case NoteKind::dual_quaternion: words = explain_import(note); break;
     case NoteKind::late_clip:
     case NoteKind::empty_clip:
     case NoteKind::duplicate_clip_names:

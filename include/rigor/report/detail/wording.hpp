@@ -130,6 +130,7 @@ class Wording {
   [[nodiscard]] std::string clips(std::span<const std::size_t> indices, std::size_t most) const;
   [[nodiscard]] std::string nodes(std::span<const std::uint32_t> indices) const;
   [[nodiscard]] Explanation explain_skin(const Note& note) const;
+  [[nodiscard]] Explanation explain_import(const Note& note) const;
   [[nodiscard]] Explanation explain_clips(const Note& note) const;
   [[nodiscard]] std::string cause_of(const Converted& output, ExportLimit limit) const;
   [[nodiscard]] std::string likely_cause(const CompareReport& report) const;

@@ -1,0 +1,272 @@
+"""What real importers trip over: check finds it, and export mends it or says that it cannot.
+tests/engines plays such files in the engines themselves."""
+import base64
+import json
+import math
+import struct
+import unittest
+
+from command import CommandTest
+
+ROOT, ARM, TIP, BODY = range(4)
+TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+
+
+def about_z(angle):
+    return [0, 0, math.sin(angle / 2), math.cos(angle / 2)]
+
+
+class Arm:
+    """A root, an arm and its tip, and a skinned triangle with a corner on each."""
+
+    def __init__(self):
+        self.buffer = b""
+        self.nodes = [{"name": "root", "children": [ARM]},
+                      {"name": "arm", "children": [TIP], "translation": [0, 0.2, 0]},
+                      {"name": "tip", "translation": [1, 0, 0]},
+                      {"name": "body", "mesh": 0, "skin": 0}]
+        self.json = {"accessors": [], "bufferViews": []}
+        origins = [(0, 0, 0), (0, 0.2, 0), (1, 0.2, 0)]
+        self.primitive = {"attributes": {
+            "POSITION": self.accessor([(x + 0.1, y, 0.1) for x, y, _ in origins]),
+            "JOINTS_0": self.accessor([(i, 0, 0, 0) for i in range(3)], "H"),
+            "WEIGHTS_0": self.accessor([(1, 0, 0, 0)] * 3)}}
+        binds = [(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, -y, 0, 1) for x, y, _ in origins]
+        self.json["meshes"] = [{"primitives": [self.primitive]}]
+        self.json["skins"] = [{"joints": [0, 1, 2], "inverseBindMatrices": self.accessor(binds)}]
+
+    def accessor(self, rows, code="f"):
+        data = b"".join(struct.pack(f"<{len(row)}{code}", *row) for row in rows)
+        views = self.json["bufferViews"]
+        views.append({"buffer": 0, "byteOffset": len(self.buffer), "byteLength": len(data)})
+        self.buffer += data + bytes(-len(data) % 4)
+        self.json["accessors"].append({
+            "bufferView": len(views) - 1, "count": len(rows), "type": TYPES[len(rows[0])],
+            "componentType": {"f": 5126, "H": 5123, "B": 5121}[code]})
+        return len(views) - 1
+
+    def key(self, clip, node, path, rows, fps=1, **sampler):
+        """`path` may be a pointer below the node."""
+        clips = self.json.setdefault("animations", [])
+        if not clips or clips[-1]["name"] != clip:
+            clips.append({"name": clip, "channels": [], "samplers": []})
+        target = {"node": node, "path": path}
+        if "/" in path:
+            pointer = {"KHR_animation_pointer": {"pointer": f"/nodes/{node}/{path}"}}
+            target = {"path": "pointer", "extensions": pointer}
+        clips[-1]["channels"].append({"sampler": len(clips[-1]["samplers"]), "target": target})
+        clips[-1]["samplers"].append({"input": self.accessor([[i / fps] for i in range(len(rows))]),
+                                      "output": self.accessor(rows), **sampler})
+        return self
+
+    def swing(self, clip, node):
+        return self.key(clip, node, "rotation", [about_z(i / 30) for i in range(31)], 30)
+
+
+class EngineTest(CommandTest):
+    def save(self, arm):
+        uri = "data:application/octet-stream;base64," + base64.b64encode(arm.buffer).decode()
+        return self.write("arm.gltf", arm.nodes, **arm.json,
+                          buffers=[{"uri": uri, "byteLength": len(arm.buffer)}])
+
+    def export(self, source, *flags, status=0):
+        """The JSON of the file that it writes."""
+        self.report = self.json("export", source, "-o", "out.glb", *flags, status=status)
+        glb = (self.folder / "out.glb").read_bytes()
+        return json.loads(glb[20:20 + struct.unpack_from("<I", glb, 12)[0]])
+
+    def findings(self, source, engine):
+        run = self.rigor("check", source, "--for", engine, "--json", status=1)
+        return [finding["kind"] for finding in json.loads(run.stdout)["files"][0]["findings"]]
+
+    def keyed(self, file, clip):
+        targets = [channel["target"] for channel in file["animations"][clip]["channels"]]
+        return {(file["nodes"][target["node"]]["name"], target["path"]) for target in targets}
+
+
+class Clips(EngineTest):
+    def test_clips_key_the_same_parts(self):
+        file = self.export(self.save(Arm().swing("idle", TIP).swing("raise", ARM)))
+        for clip in (0, 1):
+            self.assertEqual(self.keyed(file, clip), {("arm", "rotation"), ("tip", "rotation")})
+
+    def test_a_partial_clip_stays_so_unless_babylon_is_named(self):
+        arm = Arm()
+        arm.nodes.append({"name": "leg", "translation": [0, -1, 0]})
+        arm.nodes[ROOT]["children"].append(4)
+        source = self.save(arm.swing("walk", 4).swing("walk", ARM).swing("wave", ARM))
+        self.assertEqual(self.keyed(self.export(source), 1), {("arm", "rotation")})
+        self.assertIn(("leg", "rotation"), self.keyed(self.export(source, "--for", "babylon"), 1))
+
+    def test_a_mirrored_joint_keeps_its_scale_track(self):
+        arm = Arm().swing("wave", ARM).key("wave", ARM, "scale", [(-1, 1, 1)] * 2)
+        arm.nodes[ARM]["scale"] = [-1, 1, 1]
+        self.assertIn(("arm", "scale"), self.keyed(self.export(self.save(arm)), 0))
+
+    def test_no_track_is_left_on_a_skinned_meshs_node(self):
+        source = self.save(Arm().key("slide", BODY, "translation", [(0, 0, 0), (0.5, 0, 0)]))
+        self.assertEqual(self.findings(source, "babylon"), ["skinned_mesh_track"])
+        self.assertEqual(self.keyed(self.export(source), 0), {("body.motion", "translation")})
+
+    def test_a_hit_at_24_frames_a_second_names_the_rate_to_import_at(self):
+        angles = [0.6 if frame == 10 else 0 for frame in range(25)]
+        source = self.save(Arm().key("hit", ARM, "rotation", [about_z(a) for a in angles], 24))
+        self.export(source, "--for", "godot")
+        self.assertEqual(self.report["engines"][0]["import_fps"] % 24, 0)
+        text = self.rigor("export", source, "-o", "out.glb", "--for", "godot").stdout
+        self.assertRegex(text, r"default of 30, .* cm off .*0\.417 s")
+
+    def test_hiding_is_lost_only_in_an_engine_that_ignores_it(self):
+        arm = Arm().key("blink", BODY, "extensions/KHR_node_visibility/visible", [[1], [0]],
+                        interpolation="STEP")
+        arm.nodes[BODY]["extensions"] = {"KHR_node_visibility": {"visible": True}}
+        source = self.save(arm.swing("blink", ARM))
+        self.assertEqual(self.findings(source, "three"), ["hiding"])
+        self.export(source, "--for", "babylon")
+        for engine in ("three", "bevy"):
+            self.export(source, "--for", engine, status=1)
+            self.export(source, "--for", engine, "--accept", "visibility")
+
+
+class Loading(EngineTest):
+    def test_no_component_of_a_rotation_passes_one(self):
+        arm, half = Arm(), 0.7071068286895752
+        arm.nodes[ROOT]["rotation"] = [half, 0, 0, half]
+        arm.nodes.append({"name": "Armature", "children": [ROOT, BODY], "scale": [0.01] * 3,
+                          "rotation": [half, 0, 0, half]})
+        for node in self.export(self.save(arm))["nodes"]:
+            self.assertLessEqual(max(map(abs, node.get("rotation", [0]))), 1)
+
+    def test_quantised_vertices_become_floats_only_for_an_engine_that_needs_that(self):
+        arm = Arm()
+        arm.primitive["attributes"]["POSITION"] = arm.accessor([(0, 0, 0), (0, 1, 0), (1, 1, 0)],
+                                                               "H")
+        arm.json["extensionsUsed"] = arm.json["extensionsRequired"] = ["KHR_mesh_quantization"]
+        source = self.save(arm)
+        self.assertEqual(self.findings(source, "godot"), ["missing_extension"])
+        self.assertIn("extensionsRequired", self.export(source, "--for", "three"))
+        self.assertNotIn("extensionsRequired", self.export(source))
+
+    def test_an_image_format_that_an_engine_lacks_fails_it(self):
+        arm = Arm()
+        arm.json["textures"] = [{"extensions": {"EXT_texture_webp": {}}}]
+        arm.json["extensionsUsed"] = arm.json["extensionsRequired"] = ["EXT_texture_webp"]
+        self.export(self.save(arm), "--for", "three,bevy", status=1)
+        self.assertEqual([one["passed"] for one in self.report["engines"]], [True, False])
+
+    def test_bevy_gets_no_pointer_channel_and_rigor_still_reads_the_property(self):
+        arm = Arm().swing("wave", ARM).key("wave", ARM, "extras/glow", [[0], [1]])
+        arm.nodes[ARM]["extras"] = {"glow": 0}
+        source = self.save(arm)
+        self.assertEqual(self.findings(source, "bevy"), ["missing_extension"])
+        self.assertEqual(self.keyed(self.export(source, "--for", "bevy"), 0), {("arm", "rotation")})
+        self.assertEqual(self.json("export", "out.glb", "-o", "out.rig")["channels"], ["glow"])
+
+    def test_bevy_gets_siblings_of_distinct_names(self):
+        arm = Arm().swing("kick", ARM)
+        arm.nodes.append({"name": "arm", "translation": [0, -1, 0]})
+        arm.nodes[ROOT]["children"].append(4)
+        source = self.save(arm)
+        self.assertEqual(self.findings(source, "bevy"), ["twin_siblings"])
+        self.assertEqual(self.export(source, "--for", "bevy")["nodes"][4]["name"], "arm_2")
+
+    def test_bevy_takes_256_morph_targets_and_no_more(self):
+        arm = Arm()
+        target = {"POSITION": arm.accessor([(0, 0.1, 0)] * 3)}
+        for count, status in ((256, 0), (257, 1)):
+            arm.primitive["targets"] = [target] * count
+            self.export(self.save(arm), "--for", "bevy", status=status)
+        self.assertEqual(self.findings("arm.gltf", "bevy"), ["morph_count"])
+
+    def test_unity_reads_the_first_four_weights_and_not_the_heaviest(self):
+        arm = Arm().swing("wave", ARM)
+        arm.primitive["attributes"].update(
+            JOINTS_0=arm.accessor([(ROOT, 0, 0, 0)] * 3, "H"),
+            WEIGHTS_0=arm.accessor([(0.2, 0, 0, 0)] * 3),
+            JOINTS_1=arm.accessor([(ARM, 0, 0, 0)] * 3, "H"),
+            WEIGHTS_1=arm.accessor([(0.8, 0, 0, 0)] * 3))
+        source = self.save(arm)
+        self.assertEqual(self.findings(source, "unity"), self.findings(source, "three"))
+
+
+Z_UP_BVH = """HIERARCHY
+ROOT Hips { OFFSET 0 0 1 CHANNELS 3 Xposition Yposition Zposition
+JOINT Spine { OFFSET 0 0 0.2 CHANNELS 1 Xrotation End Site { OFFSET 0 0 0.5 } } }
+MOTION
+Frames: 25
+Frame Time: 0.041667
+""" + "".join(f"0 {-frame / 24} 1 0\n" for frame in range(25))
+
+#: A point 1 m from an axis follows a still joint and one that twists by 120° about it, half each.
+TWIST_FBX = """; FBX 7.4.0 project file
+FBXHeaderExtension: { FBXVersion: 7400 }
+Objects: {
+Model: 1, "Model::upper", "LimbNode" { }
+Model: 2, "Model::fore", "LimbNode" {
+Properties70: { P: "Lcl Rotation", "Lcl Rotation", "", "A",120,0,0 } }
+Model: 3, "Model::skin", "Mesh" { }
+Geometry: 4, "Geometry::", "Mesh" {
+Vertices: *9 { a: 0,100,0,0,0,0,100,0,0 }
+PolygonVertexIndex: *3 { a: 0,1,-3 } }
+Deformer: 5, "Deformer::", "Skin" { SkinningType: "%s" }
+""" + "".join(f"""Deformer: {i}, "SubDeformer::", "Cluster" {{
+Indexes: *3 {{ a: 0,1,2 }}
+Weights: *3 {{ a: 1,1,1 }}
+Transform: *16 {{ a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1 }} }}
+""" for i in (6, 7)) + "}\nConnections: {\n" + "".join(
+    f'C: "OO",{a},{b}\n' for a, b in ((1, 0), (2, 1), (3, 0), (4, 3), (5, 4), (6, 5), (7, 5),
+                                      (1, 6), (2, 7))) + "}\n"
+
+
+class Sources(EngineTest):
+    def test_a_bvh_with_z_up_stands_walks_forward_and_gets_a_skin(self):
+        (self.folder / "walk.bvh").write_text(Z_UP_BVH)
+        file = self.export("walk.bvh", "--unit", "m", "--up", "z")
+        self.assertEqual(file["skins"][0]["joints"], [0, 1, 2])
+        hips = self.json("pose", "out.glb", "--time", "2")["poses"][0]["world"][0]
+        self.assert_near(hips[9:], [0, 1, 1])
+
+    def test_a_dual_quaternion_skin_is_measured_beside_the_linear_one(self):
+        # A linear blend pulls the point in to cos 60° of its radius, and a screw keeps it out.
+        (self.folder / "twist.fbx").write_text(TWIST_FBX % "DualQuaternion")
+        self.assertEqual(self.findings("twist.fbx", "three"), ["dual_quaternion"])
+        self.rigor("check", "twist.fbx", "--accept", "skin")
+        self.export("twist.fbx", status=1)
+        self.assertAlmostEqual(self.report["vertex_distance"], 0.5, delta=1e-4)
+        self.export("twist.fbx", "--accept", "skin")
+        (self.folder / "twist.fbx").write_text(TWIST_FBX % "Linear")
+        self.export("twist.fbx")
+
+
+class Info(EngineTest):
+    def test_it_gives_a_clips_rate_and_travel_and_the_way_up(self):
+        (self.folder / "walk.bvh").write_text(Z_UP_BVH)
+        self.assertIn("Y up (assumed), in centimetres (assumed)",
+                      self.rigor("info", "walk.bvh").stdout)
+        flags = ["--unit", "m", "--up", "z"]
+        text = self.rigor("info", "walk.bvh", *flags).stdout
+        self.assertIn("70 cm tall, Z up, in metres\n", text)
+        self.assertRegex(text, r"1\.000 s +24 +(1 m|100 cm)")
+        [clip] = self.json("info", "walk.bvh", *flags)["clips"]
+        self.assert_near([clip["duration"], clip["fps"], clip["travel"]], [1, 24, 1], 1e-3)
+
+    def test_it_counts_what_is_drawn_and_names_the_missing_textures(self):
+        arm = Arm()
+        arm.primitive.update(material=0, targets=[{"POSITION": arm.accessor([(0, 1, 0)] * 3)}])
+        arm.primitive["attributes"].update(JOINTS_0=arm.accessor([(0, 1, 2, 0)] * 3, "H"),
+                                           WEIGHTS_0=arm.accessor([(0.5, 0.25, 0.25, 0)] * 3))
+        arm.json["meshes"][0]["extras"] = {"targetNames": ["smile"]}
+        arm.json.update(materials=[{"name": "skin"}],
+                        images=[{"name": "eyes", "uri": "data:image/png;base64,/wAA"},
+                                {"uri": "maps/ann%20face.png"}])
+        info = self.json("info", self.save(arm))
+        self.assertAlmostEqual(info["height"], 0.2)
+        wanted = {"up": "Y", "meshes": 1, "triangles": 1, "most_weights": 3, "materials": ["skin"],
+                  "morph_targets": ["smile"], "textures": ["eyes"],
+                  "missing_textures": ["ann face.png"]}
+        self.assertEqual({name: info[name] for name in wanted}, wanted)
+        self.assertRegex(self.rigor("info", "arm.gltf").stdout, r"missing +1: ann face\.png")
+
+
+if __name__ == "__main__":
+    unittest.main()

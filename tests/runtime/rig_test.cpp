@@ -292,6 +292,7 @@ TEST(RigRefusal, AnyWordMayBeWrongUnderARightChecksum) {
       const Result<Rig> rig = Rig::open(bytes);
       ++(rig ? played : refused);
       if (rig) play_everything(*rig);
+      if (rig && wrong == ~word) exchange_clips_with_the_sample(*rig);
       ASSERT_THAT(rig.error().message, testing::Not(HasSubstr("checksum")));
     }
   }

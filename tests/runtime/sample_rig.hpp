@@ -162,4 +162,13 @@ inline void play_everything(const Rig& rig) {
   static_cast<void>(rig.bounds(std::vector<Affinef>(skeleton.size())));
 }
 
+/// Plays its clips on the sample, and the sample's on it.
+inline void exchange_clips_with_the_sample(const Rig& rig) {
+  static const Rig sample = *Rig::open(write_sample_rig());
+  for (const Result<Rig>& bound : {sample.with_clips_of(rig, {.skip_missing = true}),
+                                   rig.with_clips_of(sample, {.skip_missing = true})}) {
+    if (bound) play_everything(*bound);
+  }
+}
+
 }  // namespace rigor::test

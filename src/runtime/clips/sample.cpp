@@ -39,7 +39,6 @@ void sample_clip(const ClipData& clip, float time, Pose& pose, SampleTree added)
   HWY_DYNAMIC_DISPATCH(sample_groups)(clip, time, Access::blocks(pose), added);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a bound clip samples its source.
 void sample_blocks(const ClipData& clip, float time, Block<VQVf>* pose) {
   if (clip.links.binding) return sample_bound(*clip.links.binding, time, pose);
   HWY_DYNAMIC_DISPATCH(sample_groups)(clip, time, pose, {});
@@ -49,7 +48,6 @@ void sample_clip(const ClipData& clip, float time, Pose& pose) {
   sample_blocks(clip, time, Access::blocks(pose));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as above.
 void prefetch_clip(const ClipData& clip, float time) {
   if (clip.links.binding) return prefetch_clip(Access::data(clip.links.binding->source), time);
   const ClipHeader& header = clip.header;

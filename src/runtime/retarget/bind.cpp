@@ -90,7 +90,6 @@ void append_summed_tracks(const Binding& binding, const Detour& detour,
 
 }  // namespace
 
-// NOLINTNEXTLINE(misc-no-recursion): a clip that is bound may be bound again.
 std::vector<Track> bound_tracks(const Binding& binding) {
   const RetargeterData& retargeter = *binding.retargeter;
   std::vector<Track> source_tracks = tracks_of(binding.source);

@@ -36,13 +36,15 @@ struct ShuffleTables {
   }
 };
 
-HWY_INLINE V4 carry_rotation(const ShuffleTables& tables, std::span<const Shuffles::Round> rounds,
-                             const BlockMaps& maps, std::size_t lane, unsigned work) {
+/// `rotation` is that of a vector of partners.
+HWY_INLINE V4 carry_rotation(V4 rotation, const ShuffleTables& tables,
+                             std::span<const Shuffles::Round> rounds, const BlockMaps& maps,
+                             std::size_t lane, unsigned work) {
   const auto constant = [&](const Block<Quatf>& block)
                             HWY_ATTR { return load_components<V4>(&block.values[lane]); };
-  V4 rotation = tables.gather(rounds[0], Part::rotation, identity_rotation());
   if (maps.changes_axes) rotation = mul(constant(maps.first), rotation);
-  if ((work & Workload::has_detours) == 0) return mul(rotation, constant(maps.last));
+  if ((work & Workload::has_detours) == 0)
+    return maps.changes_axes ? mul(rotation, constant(maps.last)) : rotation;
   for (const Shuffles::Round& step : rounds.subspan(1)) {
     const V4 turn = tables.gather(step, Part::rotation, identity_rotation());
     rotation = mul(rotation, step.is_down ? inverse(turn) : turn);
@@ -66,15 +68,19 @@ HWY_FLATTEN void carry_blocks(const RetargeterData& retargeter, const Workload& 
     const std::span rounds(all_rounds + start[0], all_rounds + start[1]);
     const BlockMaps& maps = all_maps[block];
     const unsigned work = all_work[block];
-    const auto mapped = [&](Part part, const Block<Affinef>& map) HWY_ATTR {
-      return transform_point(tables.gather(rounds[0], part, splat(all(0))), load(map, lane));
-    };
+    const auto partners = [&](Part part, const auto& otherwise)
+                              HWY_ATTR { return tables.gather(rounds[0], part, otherwise); };
     Parts<V3> local = load(still[block], lane);
-    if ((work & bit_of(Part::rotation)) != 0)
-      local.rotation = carry_rotation(tables, rounds, maps, lane, work);
-    if ((work & bit_of(Part::translation)) != 0)
-      local.translation = mapped(Part::translation, maps.translation);
-    if ((work & bit_of(Part::scale)) != 0) local.scale = mapped(Part::scale, maps.scale);
+    if ((work & bit_of(Part::rotation)) != 0) {
+      local.rotation = carry_rotation(partners(Part::rotation, local.rotation), tables, rounds,
+                                      maps, lane, work);
+    }
+    if ((work & bit_of(Part::translation)) != 0) {
+      local.translation = transform_point(partners(Part::translation, local.translation),
+                                          load(maps.translation, lane));
+    }
+    if ((work & bit_of(Part::scale)) != 0)
+      local.scale = transform_point(partners(Part::scale, local.scale), load(maps.scale, lane));
     store(local, target[block], lane);
   }
 }
@@ -107,7 +113,6 @@ void travel_along(const Detour& detour, const LocalMap& map, const Block<VQVf>* 
 
 /// Not inlined, so that a small skeleton takes no more of the stack than its own size of buffer.
 template <std::size_t Joints>
-// NOLINTNEXTLINE(misc-no-recursion): a clip that is bound may be bound again.
 HWY_NOINLINE void sample_on_stack(const Binding& binding, float time, Block<VQVf>* pose) {
   // A `Block` would fill itself with identities, only to be written over.
   alignas(Block<VQVf>) std::byte storage[blocks_for(Joints) * sizeof(Block<VQVf>)];
@@ -127,7 +132,6 @@ void carry_pose(const RetargeterData& retargeter, const Workload& workload,
   }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as above.
 void sample_bound(const Binding& binding, float time, Block<VQVf>* pose) {
   constexpr std::size_t usual_joints = 256;
   if (binding.retargeter->changes_nothing) {

@@ -120,6 +120,11 @@ double find_travel_scale(const Bodies& bodies, const PosedSkeleton& mimic) {
   return ratio_or(drop + rest.position(toe).y, source_drop + source_toe, by_length);
 }
 
+/// A rotation that is none but for rounding becomes exactly none, which the kernel can skip.
+Quatf snapped(const Quatd& rotation) {
+  return length(vector_part(rotation)) < 1e-6 ? Quatf{} : cast<float>(normalize(rotation));
+}
+
 /// The map that is `linear` about `from`, which it takes to `to`.
 Affinef map_through(const Vec3d& from, const Vec3d& to, const Mat3d& linear) {
   return cast<float>(to_affine(linear, to - transform_vector(from, linear)));
@@ -150,20 +155,13 @@ LocalMaps find_local_maps(const Skeleton& source, const Skeleton& target,
                    bodies.hips, static_cast<float>(travel_scale)};
   std::vector<Vec3d> shifts(target.size());  // From `mimic` to where each joint belongs.
   for (const std::uint32_t joint : target.depth_first()) {
-    const VQVd own = cast<double>(target.joints()[joint].rest);
     const JointIndex parent = parent_of(target, joint);
     const Vec3d parent_shift = parent ? shifts[*parent] : Vec3d{};
     shifts[joint] = parent_shift;
     const JointIndex partner = pairing.source_of[joint];
-    if (!partner) {
-      const Mat3d none = diagonal(Vec3d{});
-      result.maps[joint] = {{},
-                            cast<float>(own.rotation),
-                            map_through({}, own.translation, none),
-                            map_through({}, own.scale, none)};
-      continue;
-    }
+    if (!partner) continue;
 
+    const VQVd own = cast<double>(target.joints()[joint].rest);
     const VQVd theirs = cast<double>(source.joints()[*partner].rest);
     const JointIndex source_parent = parent_of(source, *partner);
     const Quatd last =
@@ -191,7 +189,7 @@ LocalMaps find_local_maps(const Skeleton& source, const Skeleton& target,
                                                                  from_world.value_or(Mat3d{}));
     const Quatd first = bone_axes.offsets[joint];
     result.maps[joint] = {
-        cast<float>(normalize(first)), cast<float>(normalize(last)),
+        snapped(first), snapped(last),
         map_through(theirs.translation, translation, scale_rows(splat(stretch), between_parents)),
         scale_map(theirs.scale, own.scale, first)};
   }

@@ -21,7 +21,7 @@ struct LocalMap {
 };
 
 struct LocalMaps {
-  /// For each of the target's joints. One without a partner takes the identity to its rest pose.
+  /// For each of the target's joints. One without a partner has the identity.
   /// They hold while the source's joints on the way from a partner to its anchor's are at rest.
   std::vector<LocalMap> maps;
   /// For each: whether it goes where the source's joint does, to scale, as the hips do. The others

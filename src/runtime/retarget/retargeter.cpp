@@ -9,17 +9,15 @@ namespace {
 
 std::vector<BlockMaps> maps_in_blocks(std::span<const LocalMap> maps) {
   std::vector<BlockMaps> blocks(blocks_for(maps.size()));
-  for (std::size_t joint = 0; joint < blocks.size() * block_size; ++joint) {
-    // The lanes past the last joint are given the identity, as in any pose.
-    const LocalMap map =
-        joint < maps.size() ? maps[joint] : LocalMap{.scale = {.origin = {1, 1, 1}}};
+  for (std::size_t joint = 0; joint < maps.size(); ++joint) {
+    const LocalMap& map = maps[joint];
     BlockMaps& block = blocks[joint / block_size];
     block.first.set(joint % block_size, map.first);
-    block.changes_axes = block.changes_axes || map.first != Quatf{};
     block.last.set(joint % block_size, map.last);
     block.last_after_detours.set(joint % block_size, map.last);
     block.translation.set(joint % block_size, map.translation);
     block.scale.set(joint % block_size, map.scale);
+    if (map.first != Quatf{} || map.last != Quatf{}) block.changes_axes = true;
   }
   return blocks;
 }

@@ -18,7 +18,7 @@ struct BlockMaps {
   Block<Quatf> last_after_detours;  ///< It first undoes each detour as that is at rest.
   Block<Affinef> translation;
   Block<Affinef> scale;
-  bool changes_axes = false;  ///< Whether any of `first` is not the identity.
+  bool changes_axes = false;  ///< Whether any `first` or `last` is not the identity.
 };
 
 /// How to bring the source's joints into the lanes of the target's, for one width of vector.

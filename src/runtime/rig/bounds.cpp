@@ -157,7 +157,6 @@ class ClipSweep {
     return moves.empty() ? 0 : reach_of(moves);
   }
 
-  // NOLINTNEXTLINE(misc-no-recursion): it goes `most_halvings` deep.
   void halve(const Frame& first, const Frame& last, int halvings, int least_halvings) {
     const Frame middle = frame_at(first.time / 2 + last.time / 2);
     const float off = bulge(first, middle, last);

@@ -13,9 +13,8 @@ HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 namespace {
 
-using WordTag = hn::RebindToUnsigned<Tag>;
-using WordVector = hn::Vec<WordTag>;
-constexpr WordTag word_lanes;
+constexpr hn::RebindToUnsigned<Tag> word_lanes;
+using WordVector = decltype(hn::Zero(word_lanes));
 
 /// Adds each line of `words` to `sums`, and those to `sums_of_sums`.
 HWY_FLATTEN void sum_lines(std::span<const Word> words, Word* sums, Word* sums_of_sums) {

@@ -47,14 +47,62 @@ class Cast {
 
 /// From clips to palettes. Packed and loaded clips differ between samples, so it has no results to
 /// compare; `pack` measures those.
+Contender play(std::string name, const Skeleton& skeleton, const Skin& skin,
+               const std::shared_ptr<Cast>& cast, std::size_t count) {
+  const auto workspace = std::make_shared<Workspace>(skeleton);
+  const auto palettes = std::make_shared<std::vector<Float3x4>>(count * skin.size());
+  return {std::move(name),
+          [=] { animate(skeleton, skin, cast->advance(), *palettes, *workspace); }};
+}
+
 Contender play(std::string name, const Subject& subject, const Clip& clip, std::size_t count,
                std::size_t copies = 1, bool blends = false) {
-  const auto cast = std::make_shared<Cast>(subject, clip, count, copies, blends);
+  return play(std::move(name), subject.skeleton, subject.skin(),
+              std::make_shared<Cast>(subject, clip, count, copies, blends), count);
+}
+
+/// As most games begin: a call for each character.
+Race one_a_call_race(const Subject& subject, const Clip& packed) {
+  const auto cast = std::make_shared<Cast>(subject, packed, hot_characters, 1, false);
   const auto workspace = std::make_shared<Workspace>(subject.skeleton);
-  const auto palettes = std::make_shared<std::vector<Float3x4>>(count * subject.joints());
-  return {std::move(name), [=, skeleton = subject.skeleton, skin = subject.skin()] {
-            animate(skeleton, skin, cast->advance(), *palettes, *workspace);
-          }};
+  const auto palettes = std::make_shared<std::vector<Float3x4>>(hot_characters * subject.joints());
+  const auto run = [=, skeleton = subject.skeleton, skin = subject.skin()] {
+    std::span<Float3x4> left = *palettes;
+    for (const Character& character : cast->advance()) {
+      animate(skeleton, skin, {&character, 1}, left.first(skin.size()), *workspace);
+      left = left.subspan(skin.size());
+    }
+  };
+  return {0, palettes->size(), {{"rigor", run}}};
+}
+
+/// At a level of detail within 2 cm, for each joint of the whole skeleton.
+Race lod_race(const Subject& subject, const Clip& packed) {
+  const Skin skin = subject.skin();
+  const double unit = subject.metres_per_unit;
+  const Lod lod = *make_lod(subject.skeleton, {&skin, 1}, {&packed, 1},
+                            {.tolerance = 0.02 / unit, .reach = 0.03 / unit});
+  const auto cast = std::make_shared<Cast>(subject, lod.clips[0], hot_characters, 1, false);
+  return {0,
+          hot_characters * subject.joints(),
+          {play("rigor", lod.skeleton, lod.skins[0], cast, hot_characters),
+           play("every joint", subject, packed, hot_characters)}};
+}
+
+/// From world matrices back to a pose, as for a ragdoll.
+Race to_local_race(const Subject& subject, const Clip& clip) {
+  const Skeleton skeleton = subject.skeleton;
+  const auto workspace = std::make_shared<Workspace>(skeleton);
+  const auto pose = std::make_shared<Pose>(skeleton.size());
+  const auto hints = std::make_shared<Pose>(skeleton.rest_pose());
+  const auto world = std::make_shared<std::vector<Affinef>>(skeleton.size());
+  sample(clip, clip.end(), *pose);
+  const auto forwards = [=] { local_to_world(skeleton, *pose, *world, *workspace); };
+  const auto back = [=] {
+    static_cast<void>(world_to_local(skeleton, *world, *hints, *workspace));
+  };
+  forwards();
+  return {0, skeleton.size(), {{"rigor", back}, {"local_to_world", forwards}}};
 }
 
 Race hot_race(const Subject& subject, const Clip& packed) {
@@ -118,7 +166,9 @@ Result<ClipFacts> add_clip_cases(const Subject& subject, std::vector<Case>& case
   const Clip loaded = subject.clip();
   const double unit = subject.metres_per_unit;
   const auto start = std::chrono::steady_clock::now();
-  const Result<Packed> result = pack(loaded, {.precision = 1e-4 / unit, .reach = 0.03 / unit});
+  const Result<Packed> result =
+      subject.stored ? Packed{*subject.stored}
+                     : pack(loaded, {.precision = 1e-4 / unit, .reach = 0.03 / unit});
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
   if (!result) return result.error();
 
@@ -136,6 +186,9 @@ Result<ClipFacts> add_clip_cases(const Subject& subject, std::vector<Case>& case
   add("play-cold", cold_characters,
       [=] { return both(cold_characters, cold_characters / 4, false); });
   add("play-blend", hot_characters, [=] { return both(hot_characters, 2, true); });
+  add("play-one", hot_characters, [=, &subject] { return one_a_call_race(subject, packed); });
+  add("play-lod", hot_characters, [=, &subject] { return lod_race(subject, packed); });
+  add("to-local", 1, [=, &subject] { return to_local_race(subject, packed); });
   add("play-crowd", hot_characters, [=, &subject] { return matrices_race(subject, packed); });
   return ClipFacts{subject.name,
                    subject.joints(),

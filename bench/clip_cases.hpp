@@ -5,7 +5,8 @@
 
 namespace rigor::bench {
 
-/// What packing a subject's clip to 0.1 mm gave. Errors are in metres.
+/// What packing a subject's clip to 0.1 mm gave. Errors are in metres. The clip of a `.rig` file
+/// is played as it is, and has only its size here.
 struct ClipFacts {
   std::string subject;
   std::size_t joints;

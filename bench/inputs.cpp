@@ -1,8 +1,10 @@
 #include "inputs.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 #include "rigor/io.hpp"
+#include "rigor/runtime/detail/unpack.hpp"
 #include "rigor/tracks/keys.hpp"
 #include "support/random.hpp"
 
@@ -58,6 +60,23 @@ Subject with_even_keys(Subject subject) {
     }
   }
   return subject;
+}
+
+std::size_t longest_of(std::span<const Clip> clips) {
+  const auto seconds = [](const Clip& clip) { return clip.end() - clip.start(); };
+  return std::ranges::max_element(clips, {}, seconds) - clips.begin();
+}
+
+/// `load` would unpack its clips. It has opened the file once, so the file is sound.
+Subject subject_from_rig(const std::filesystem::path& path) {
+  std::vector<std::byte> bytes(std::filesystem::file_size(path));
+  std::ifstream(path, std::ios::binary)
+      .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
+  const Rig rig = *Rig::open(std::move(bytes));
+  const Clip& clip = rig.clips()[longest_of(rig.clips())];
+  Subject subject{path.filename().string(), 1, rig.skeleton(), detail::tracks_of(clip), true};
+  subject.stored = clip;
+  return with_even_keys(std::move(subject));
 }
 
 }  // namespace
@@ -124,11 +143,10 @@ Result<Subject> subject_from_file(const std::filesystem::path& path,
   const Result<Asset> asset = load(path);
   if (!asset) return asset.error();
   if (asset->clips.empty()) return Error{path.string() + ": it has no clip to play"};
-  const auto longest = std::ranges::max_element(
-      asset->clips, {}, [](const Clip& clip) { return clip.end() - clip.start(); });
+  if (path.extension() == ".rig") return subject_from_rig(path);
   return with_even_keys({path.filename().string(),
                          metres_per_unit.value_or(asset->space.metres_per_unit), asset->skeleton,
-                         asset->clip_info[longest - asset->clips.begin()].tracks, true});
+                         asset->clip_info[longest_of(asset->clips)].tracks, true});
 }
 
 std::vector<float> scattered_times(const Subject& rig, std::size_t characters) {

@@ -25,6 +25,8 @@ struct Subject {
   /// `[key][joint]`, evenly spaced, with each rotation in its predecessor's hemisphere.
   std::vector<VQVf> keys;
 
+  std::optional<Clip> stored;  ///< The clip of a `.rig` file, which is packed already.
+
   [[nodiscard]] std::size_t joints() const { return parents.size(); }
   [[nodiscard]] std::size_t key_count() const { return keys.size() / joints(); }
   [[nodiscard]] Clip clip() const { return *Clip::build(skeleton, tracks); }

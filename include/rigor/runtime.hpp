@@ -14,6 +14,7 @@
 #include "rigor/runtime/hierarchy.hpp"
 #include "rigor/runtime/ik.hpp"
 #include "rigor/runtime/layers.hpp"
+#include "rigor/runtime/lod.hpp"
 #include "rigor/runtime/material.hpp"
 #include "rigor/runtime/pack.hpp"
 #include "rigor/runtime/palette.hpp"

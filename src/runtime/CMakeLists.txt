@@ -3,8 +3,8 @@ rigor_require(hwy CONFIG)
 # Highway compiles each of these once for every instruction set, by including it again.
 set(kernels
   arrays/arrays.cpp arrays/points.cpp clips/layers.cpp clips/sample.cpp crowds/transfer.cpp
-  crowds/walk.cpp pose.cpp retarget/carry.cpp rig/scans.cpp scenes/scene_kernel.cpp skinning/skinning.cpp target.cpp
-  walks/hierarchy.cpp walks/palette.cpp)
+  crowds/walk.cpp pose.cpp retarget/carry.cpp rig/scans.cpp scenes/scene_kernel.cpp
+  skinning/skinning.cpp target.cpp walks/hierarchy.cpp walks/palette.cpp walks/plain_locals.cpp)
 if(RIGOR_FUZZ)
   # Measuring a mesh is mostly skinning, which the sanitizers slow a thousandfold unless it is
   # optimised. For the other kernels that would cost more in compiling than it saves.
@@ -29,8 +29,10 @@ rigor_add_layer(runtime ${kernels}
   clips/clip.cpp clips/extras.cpp
   clips/group_plan.cpp clips/key_groups.cpp clips/simplify.cpp clips/tracks_of.cpp
   ik/aim.cpp ik/bend.cpp ik/pivot.cpp ik/reach.cpp ik/turns.cpp
+  lod/lod.cpp lod/still_branches.cpp
   packing/add_samples.cpp packing/bit_search.cpp packing/channels.cpp packing/error_meter.cpp
-  packing/interval_meter.cpp packing/pack.cpp packing/quantise.cpp packing/sample_rate.cpp
+  packing/feedback.cpp packing/interval_meter.cpp packing/pack.cpp packing/quantise.cpp
+  packing/sample_rate.cpp
   playback/curves.cpp playback/cycle.cpp playback/events.cpp
   retarget/bind.cpp retarget/bone_axes.cpp retarget/local_maps.cpp retarget/pairing.cpp
   retarget/retargeter.cpp

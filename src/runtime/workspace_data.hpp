@@ -8,10 +8,10 @@ namespace rigor::detail {
 /// The most floats that a crowd's walk keeps for one joint of one character: a `WorldState`.
 inline constexpr std::size_t floats_per_slot = float_count<WorldStatef>;
 
-/// Palettes take a character down the hierarchy in each quad of a vector: at most this many. A
+/// Palettes take at most this many characters down the hierarchy together. A
 /// larger skeleton goes alone, to stay in the cache.
-inline constexpr std::size_t most_side_by_side = block_size / 4;
-inline constexpr std::size_t most_joints_side_by_side = 1024;
+inline constexpr std::size_t most_together = block_size / 4;
+inline constexpr std::size_t most_joints_together = 1024;
 
 /// A node's state in a walk that takes one matrix across the lanes.
 struct RowSlot {
@@ -36,10 +36,11 @@ struct WorkspaceData {
   WorkspaceData(const SkeletonData& skeleton, Memory memory);
 
   std::size_t joints;
-  std::pmr::vector<LocalMatrices> locals;  ///< Room for as many characters as go side by side.
+  std::pmr::vector<LocalMatrices> locals;  ///< Room for as many characters as go together.
 
   // Blending.
-  std::array<Pose, most_side_by_side> poses;
+  std::array<Pose, most_together> poses;
+  std::array<Pose, most_together> faded;  ///< The second clip of each of those, in a cross-fade.
   Pose layer;
   Pose sums;
   Pose hemispheres;  ///< What the rotations of three or more layers take their signs from.
@@ -48,7 +49,7 @@ struct WorkspaceData {
 
   // The slots of the walks. Slot 0 stays the identity, except that a crowd puts its roots there.
   std::pmr::vector<RowSlot> interleaved_slots;
-  std::pmr::vector<RowSlot> deep_slots;
+  std::pmr::vector<RowSlot> deep_slots;  ///< `[slot][character]`, for as many as go together.
   std::pmr::vector<SideBySideSlot> side_by_side_slots;
   std::pmr::vector<Line> crowd_slots;
   std::pmr::vector<WorldStated> state_slots;

@@ -100,6 +100,33 @@ TEST(WorldToLocal, RecoversThePoseUnderEveryRuleGivenOnlyItsSigns) {
   }
 }
 
+TEST_P(Hierarchy, WorldToLocalUndoesUniformScalesUnderEveryRuleAndAnyScalesUnderClassic) {
+  Random random(19);
+  for (const RuleChoice rule : rule_choices) {
+    for (const std::size_t size : {1, 7, 17}) {
+      const std::vector<Joint> joints = random_joints(random, size, rule, Scales::positive);
+      const Skeleton skeleton = built(Skeleton::build(joints));
+      std::vector<VQVd> locals(size);
+      Pose pose(size);
+      for (std::size_t i = 0; i < size; ++i) {
+        locals[i] = {random.rotation(), random.vec3(), detail::splat(random.between(0.7, 1.4))};
+        if (rule == ScaleRule::classic) locals[i].scale.y *= i % 2 == 0 ? -1.1 : 0.9;
+        pose.set(i, cast<float>(VQVd{locals[i].rotation, {}, locals[i].scale * 3.0}));
+      }
+      std::vector<Affinef> world;
+      for (const Affined& exact : expected_world(joints, locals))
+        world.push_back(cast<float>(exact));
+      Workspace workspace(skeleton);
+      const PoseFit fit = world_to_local(skeleton, world, pose, workspace);
+      EXPECT_LE(fit.residual, one_step);
+      EXPECT_LT(fit.worst_joint, size);
+      EXPECT_LE(worst_gap(locals_of(pose), locals), whole_rig);
+      for (std::size_t i = 0; i < size; ++i)
+        EXPECT_GT(dot(cast<double>(pose.get(i).rotation), locals[i].rotation), 0.999);
+    }
+  }
+}
+
 TEST(WorldToLocal, ReportsShearAndJointsUnderAZeroScale) {
   const Skeleton skeleton = built(Skeleton::build({{}, {.parent = 0}, {}, {.parent = 2}}));
   const Affinef turned = to_affine(from_axis_angle<float>({0, 0, 1}, radians(45.0F)));

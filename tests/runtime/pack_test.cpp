@@ -350,6 +350,42 @@ TEST(Packing, AToleranceUnderThePrecisionHoldsToo) {
   EXPECT_LE(worst_error_at(stick(), tracks, clip, evenly(200, 199), 0.03), 0.0005);
 }
 
+TEST(Packing, TheToleranceMayReachFurtherThanThePrecision) {
+  Track twist = with_flick(31, 0.51F);
+  twist.joint = 1;
+  const std::vector<Track> tracks{twist};
+  const std::vector<float> times = evenly(300, 299);
+  const auto error_with = [&](double reach) {
+    const Packed packed = pack_tracks(tracks, {.tolerance = 0.001, .tolerance_reach = reach});
+    return worst_error_at(stick(), tracks, packed.clip, times, 1);
+  };
+  EXPECT_GT(error_with(0), 0.001);
+  EXPECT_LE(error_with(1), 0.001);
+}
+
+TEST(Packing, AJointNeedsTheBitsOfItsOwnBoneAndNotOfTheWholeLimb) {
+  Random random(34);
+  constexpr int bones = 32;
+  constexpr int frames = 48;
+  constexpr double span = 0.02;
+  std::vector<Joint> joints;
+  std::vector<Track> tracks;
+  double least_bits = 0;
+  for (int i = 0; i < bones; ++i) {
+    joints.push_back({.parent = i - 1, .rest = {.translation = {0.1F, 0, 0}}});
+    tracks.push_back(keyed(i, Part::rotation, frames, 30, [&](double /*t*/) {
+      return normalize(detail::quat(random.vec3(span / 2), 1.0));
+    }));
+    // If errors were not fed back, each of two channels could alone move the tip by the precision.
+    least_bits += 2 * std::log2(span * (0.1 * (bones - 1 - i) + 0.03) / 1e-4);
+    least_bits += std::log2(span * 0.03 / 1e-4);
+  }
+  const Skeleton skeleton = built(Skeleton::build(joints));
+  const Clip clip = built(pack(built(Clip::build(skeleton, tracks)))).clip;
+  EXPECT_LE(worst_error(skeleton, tracks, clip, frames, 0.03), 1e-4);
+  EXPECT_LT(clip.size_in_bytes(), frames * least_bits / 8 + 7 * 3 * bones + 400);
+}
+
 TEST(Packing, FinerKeysOnOneTrackDoNotRaiseTheRate) {
   const Skeleton skeleton = built(Skeleton::build(std::vector<Joint>(8)));
   std::vector<Track> tracks(8, spin(31, 30));

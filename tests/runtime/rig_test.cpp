@@ -204,10 +204,12 @@ class EditedRig {
   static constexpr std::size_t drives_everything = 10;
   static constexpr std::size_t timelines = 16;
   static constexpr std::size_t shared_groups = 18;
+  static constexpr std::size_t packed_groups = 24;
+  static constexpr std::size_t added_samples = 34;
 
   std::uint32_t& text_size() { return words_[7]; }
   std::span<std::uint32_t> joint(std::size_t index) { return record(words_[8], index, 14); }
-  std::span<std::uint32_t> clip(std::size_t index) { return record(words_[12], index, 35); }
+  std::span<std::uint32_t> clip(std::size_t index) { return record(words_[12], index, 37); }
 
   /// A record of `size` words in one of the first clip's tables.
   std::span<std::uint32_t> in_clip(std::size_t table, std::size_t index, std::size_t size) {
@@ -261,6 +263,32 @@ TEST(RigRefusal, KeysAndSamplesMustLieWithinTheirClip) {
     EditedRig samples(write_sample_rig());
     samples.clip(0)[EditedRig::grid_end] = std::bit_cast<std::uint32_t>(last);
     EXPECT_THAT(samples.refusal(), HasSubstr("its samples do not hold together"));
+  }
+}
+
+/// Two joints of different blocks, in one batch, that jerk between two frames.
+EditedRig rig_with_added_samples() {
+  const Skeleton skeleton = built(Skeleton::build(std::vector<Joint>(17)));
+  std::array<Track, 2> tracks;
+  tracks.fill(
+      {0, Part::translation, Interpolation::linear, {0, 0.5F, 1}, {0, 0, 0, 3, 0, 0, 1, 0, 0}});
+  tracks[1].joint = 16;
+  const std::array clips{
+      built(pack(built(Clip::build(skeleton, tracks)), {.fps = 1, .tolerance = 0.1})).clip};
+  return EditedRig(built(write_rig({skeleton, clips})));
+}
+
+TEST(RigRefusal, ABatchAndAnAddedSampleMustHaveWhatTheyCount) {
+  ASSERT_EQ(rig_with_added_samples().refusal(), "");
+  EditedRig batch = rig_with_added_samples();
+  batch.in_clip(EditedRig::packed_groups, 0, 3)[1] += 1U << 28;  // One more later member.
+  EXPECT_THAT(batch.refusal(), HasSubstr("its samples do not hold together"));
+
+  // The table is where the one interval's tree starts and ends, its counts, and its corrections.
+  for (const auto& [word, wrong] : {std::pair(0, 0U), {1, 1000U}, {3, 8U}, {3, 0x7F800000U}}) {
+    EditedRig added = rig_with_added_samples();
+    added.in_clip(EditedRig::added_samples, word, 1)[0] = wrong;
+    EXPECT_THAT(added.refusal(), HasSubstr("its samples do not hold together")) << word;
   }
 }
 

@@ -27,6 +27,8 @@ struct PackOptions {
   /// No point is further than this from its place at any time. Samples are added between the frames
   /// where that needs them. 0 for no bound between frames.
   double tolerance = 0;
+  /// The `reach` for the tolerance, if it is to be more than that for the precision.
+  double tolerance_reach = 0;
 };
 
 struct Packed {

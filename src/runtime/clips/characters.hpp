@@ -18,9 +18,9 @@ inline void require_valid_weight(const Layer& layer) {
 void blend_over(const SkeletonData& skeleton, std::span<const Layer> layers, Pose& pose,
                 WorkspaceData& scratch);
 
-/// Samples and blends `characters[index]`, for a caller that flushes subnormals and goes through
-/// them in order.
+/// Samples and blends the characters from `first` on, one into each of at most `most_together`
+/// poses, for a caller that flushes subnormals and goes through them in order.
 void sample_in_turn(const SkeletonData& skeleton, std::span<const Character> characters,
-                    std::size_t index, Pose& pose, WorkspaceData& scratch);
+                    std::size_t first, std::span<Pose> poses, WorkspaceData& scratch);
 
 }  // namespace rigor::detail

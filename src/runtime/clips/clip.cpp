@@ -74,9 +74,7 @@ std::optional<std::string> detail::keys_fault(Interpolation interpolation,
 
 Result<Clip> detail::assemble_clip(const Skeleton& skeleton, float start, float end,
                                    const KeyTables& keys, const PackedTables& packed) {
-  ClipHeader header{packed.grid, start, end, count_tracks(keys, packed) == 3 * skeleton.size(),
-                    !packed.added.empty()};
-  Table<Word> added;
+  ClipHeader header{packed.grid, start, end, count_tracks(keys, packed) == 3 * skeleton.size()};
   // The values go first, where their rows fall on cache lines. The small tables that every sample
   // reads lie together at the end, where they also stand in for the padding after the large ones.
   const auto for_each_table = [&](auto visit) {
@@ -84,7 +82,7 @@ Result<Clip> detail::assemble_clip(const Skeleton& skeleton, float start, float 
     visit(header.times, keys.times);
     visit(header.key_index, keys.key_index);
     visit(header.segment_bytes, packed.segment_bytes);
-    visit(added, packed.added);
+    visit(header.added, packed.added);
     visit(header.ranges, packed.ranges);
     visit(header.segments, packed.segments);
     visit(header.packed, packed.groups);

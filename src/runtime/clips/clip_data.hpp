@@ -110,8 +110,7 @@ struct ClipHeader {
   SampleGrid grid;
   float start = 0;
   float end = 0;
-  std::uint16_t drives_everything = 0;  ///< If it is 0, sampling starts from the rest pose.
-  std::uint16_t adds_samples = 0;       ///< 1 if it has the table `added`. Never in version 1.
+  std::uint32_t drives_everything = 0;  ///< If it is 0, sampling starts from the rest pose.
   std::uint32_t word_count = 0;
 
   Table<float> values;
@@ -128,13 +127,7 @@ struct ClipHeader {
 
   Table<ExtrasHeader> extras;  ///< None or one. It comes before its tables, after all the others.
 
-  /// `PackedTables::added`, which fills the words between `segment_bytes` and `ranges`.
-  [[nodiscard]] Table<Word> added() const {
-    if (adds_samples == 0) return {};
-    const auto first =
-        static_cast<std::uint32_t>(segment_bytes.first_word + (segment_bytes.count + 3ULL) / 4);
-    return {first, ranges.first_word - first};
-  }
+  Table<Word> added;  ///< `PackedTables::added`. Version 1 of the file ends before this.
 };
 
 /// A kernel loads whole vectors, so it may read this far past the end of `values`, `times`,
@@ -214,8 +207,8 @@ inline std::array<SampleRow, 2> rows_from(const ClipData& clip, std::uint32_t sa
 
 /// The samples that are added between `sample` and the one after it.
 inline SampleTree added_after(const ClipData& clip, std::uint32_t sample) {
-  if (clip.header.adds_samples == 0) return {};
-  const std::span<const Word> table = clip[clip.header.added()];
+  if (clip.header.added.count == 0) return {};
+  const std::span<const Word> table = clip[clip.header.added];
   return table.subspan(table[sample], table[sample + 1] - table[sample]);
 }
 
@@ -256,17 +249,16 @@ struct KeyTables {
 [[nodiscard]] Result<Clip> finish_clip(const Skeleton& skeleton, ClipHeader header,
                                        TableWriter writer, ClipLinks links = {});
 
-/// `poses`, with the extras of `other`.
-[[nodiscard]] Result<Clip> with_extras_of(const Clip& other, const Clip& poses);
+/// `poses`, with the extras of `other`. `root_joint` is that of its root motion, if the skeletons
+/// differ.
+[[nodiscard]] Result<Clip> with_extras_of(const Clip& other, const Clip& poses,
+                                          std::optional<std::uint32_t> root_joint = {});
 
 /// `sample_clip`, into blocks that need hold nothing yet.
 void sample_blocks(const ClipData& clip, float time, Block<VQVf>* pose);
 
 /// `sample`, for a caller that has checked the pose's size and flushes subnormals.
 void sample_clip(const ClipData& clip, float time, Pose& pose);
-
-/// The same for a clip that has no added samples yet, as it would be with these around `time`.
-void sample_clip(const ClipData& clip, float time, Pose& pose, SampleTree added);
 
 /// Starts to bring into the cache what sampling a packed clip at `time` will read.
 void prefetch_clip(const ClipData& clip, float time);

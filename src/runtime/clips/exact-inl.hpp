@@ -40,7 +40,7 @@ HWY_INLINE std::size_t find_key(const float* times, const Timeline& timeline, fl
 HWY_INLINE KeyPair locate(const ClipData& clip, const Timeline& timeline, float time) {
   const float* const times = clip[clip.header.times].data() + timeline.first;
   const std::size_t last = timeline.count - 1;
-  if (!(time > times[0])) return {};
+  if (last == 0 || !(time > times[0])) return {};
   if (time >= times[last]) return {last, last};
   const std::size_t key = find_key(times, timeline, time);
   const double seconds = double{times[key + 1]} - times[key];

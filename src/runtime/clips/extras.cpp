@@ -140,10 +140,14 @@ detail::UnpackedExtras detail::extras_of(const Clip& clip) {
   return extras;
 }
 
-Result<Clip> detail::with_extras_of(const Clip& other, const Clip& poses) {
+Result<Clip> detail::with_extras_of(const Clip& other, const Clip& poses,
+                                    std::optional<std::uint32_t> root_joint) {
   if (Access::data(other).header.extras.count == 0) return poses;
-  const UnpackedExtras extras = extras_of(other);
-  return with_only(Access::data(poses),
+  UnpackedExtras extras = extras_of(other);
+  for (Track& track : extras.root_motion) track.joint = root_joint.value_or(track.joint);
+  const ClipData& data = Access::data(poses);
+  const ClipLinks links{data.links.binding, Access::data(other).links.channels};
+  return with_only({data.header, data.words, data.hierarchy, data.skeleton, {}, links},
                    {other.name(), extras.root_motion, extras.channels, extras.events});
 }
 

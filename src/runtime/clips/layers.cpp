@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "clips/characters.hpp"
-#include "clips/clip_data.hpp"
+#include "clips/sample_queue.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "clips/layers.cpp"
@@ -198,24 +198,32 @@ namespace {
 HWY_EXPORT(apply_layers);
 
 /// Each step of the way to a clip's keys may miss the cache, so each is taken one turn earlier.
-void prefetch_after(std::span<const Character> characters, std::size_t index) {
+/// This turn is that of the `count` characters from `first` on.
+void prefetch_after(std::span<const Character> characters, std::size_t first, std::size_t count) {
   const auto is_new_clip = [&](std::size_t i) {
     return i < characters.size() && characters[i].clip != nullptr &&
-           characters[i].clip != characters[index].clip;
+           characters[i].clip != characters[i - count].clip;
   };
-  if (is_new_clip(index + 2)) {
-    const auto* const data =
-        reinterpret_cast<const char*>(&Access::data(*characters[index + 2].clip));
-    for (std::size_t i = 0; i < sizeof(ClipData); i += sizeof(Line)) hwy::Prefetch(data + i);
+  for (std::size_t i = first + count; i < first + 2 * count; ++i) {
+    if (is_new_clip(i + count)) {
+      const auto* const data =
+          reinterpret_cast<const char*>(&Access::data(*characters[i + count].clip));
+      for (std::size_t byte = 0; byte < sizeof(ClipData); byte += sizeof(Line))
+        hwy::Prefetch(data + byte);
+    }
+    if (is_new_clip(i)) prefetch_clip(Access::data(*characters[i].clip), characters[i].time);
   }
-  if (is_new_clip(index + 1))
-    prefetch_clip(Access::data(*characters[index + 1].clip), characters[index + 1].time);
 }
 
 bool hides_all_under_it(std::span<const Layer> layers) {
   const Layer& first = layers[0];
   return first.clip != nullptr && first.overrides && first.difference_from == nullptr &&
          first.weight == 1 && first.mask.empty() && std::ranges::none_of(layers, is_ordinary);
+}
+
+/// As in a cross-fade. Such a layer is sampled together with the clip under it.
+bool is_one_clip(std::span<const Layer> layers) {
+  return layers.size() == 1 && layers[0].clip != nullptr && layers[0].weight > 0;
 }
 
 void move_roots(const SkeletonData& skeleton, const Vec3d& origin, Pose& pose) {
@@ -234,25 +242,46 @@ void blend_over(const SkeletonData& skeleton, std::span<const Layer> layers, Pos
 }
 
 void sample_in_turn(const SkeletonData& skeleton, std::span<const Character> characters,
-                    std::size_t index, Pose& pose, WorkspaceData& scratch) {
-  prefetch_after(characters, index);
-  Character character = characters[index];
-  // A first layer that hides all under it takes the place of the character's own clip.
-  if (!character.layers.empty() && hides_all_under_it(character.layers)) {
-    character.clip = character.layers[0].clip;
-    character.time = character.layers[0].time;
-    character.layers = character.layers.subspan(1);
+                    std::size_t first, std::span<Pose> poses, WorkspaceData& scratch) {
+  SampleQueue queue;
+  std::array<std::span<const Layer>, most_together> layers_of;
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    const Character& character = characters[first + i];
+    std::span<const Layer>& layers = layers_of[i] = character.layers;
+    const Clip* clip = character.clip;
+    float time = character.time;
+    // A first layer that hides all under it takes the place of the character's own clip.
+    if (!layers.empty() && hides_all_under_it(layers)) {
+      clip = layers[0].clip;
+      time = layers[0].time;
+      layers = layers.subspan(1);
+    }
+    if (clip != nullptr) {
+      queue.add(data_for(skeleton, *clip), time, poses[i]);
+    } else {
+      std::copy_n(Access::blocks(skeleton.rest), blocks_for(poses[i].size()),
+                  Access::blocks(poses[i]));
+    }
+    if (is_one_clip(layers))
+      queue.add(data_for(skeleton, *layers[0].clip), layers[0].time, scratch.faded[i]);
+    Access::source(poses[i]) = {clip != nullptr && layers.empty() ? Access::identity(*clip) : 0,
+                                time};
   }
+  queue.finish();
+  if (first + poses.size() < characters.size()) prefetch_after(characters, first, poses.size());
 
-  if (character.clip != nullptr) {
-    sample_clip(data_for(skeleton, *character.clip), character.time, pose);
-  } else {
-    std::copy_n(Access::blocks(skeleton.rest), blocks_for(pose.size()), Access::blocks(pose));
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    if (is_one_clip(layers_of[i])) {
+      Layer sampled = layers_of[i][0];
+      sampled.clip = nullptr;
+      sampled.pose = &scratch.faded[i];
+      blend_over(skeleton, {&sampled, 1}, poses[i], scratch);
+    } else if (!layers_of[i].empty()) {
+      blend_over(skeleton, layers_of[i], poses[i], scratch);
+    }
+    const Vec3d& origin = characters[first + i].origin;
+    if (origin != Vec3d{}) move_roots(skeleton, origin, poses[i]);
   }
-  if (!character.layers.empty()) blend_over(skeleton, character.layers, pose, scratch);
-  const bool is_one_frame = character.clip != nullptr && character.layers.empty();
-  Access::source(pose) = {is_one_frame ? Access::identity(*character.clip) : 0, character.time};
-  if (character.origin != Vec3d{}) move_roots(skeleton, character.origin, pose);
 }
 
 }  // namespace rigor::detail
@@ -274,6 +303,6 @@ void rigor::sample(const Skeleton& skeleton, const Character& character, Pose& p
   WorkspaceData& scratch =
       character.layers.empty() ? Access::data(workspace) : scratch_for(skeleton, workspace);
   const FlushSubnormals flush;
-  sample_in_turn(Access::data(skeleton), {&character, 1}, 0, pose, scratch);
+  sample_in_turn(Access::data(skeleton), {&character, 1}, 0, {&pose, 1}, scratch);
 }
 #endif

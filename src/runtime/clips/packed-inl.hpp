@@ -1,6 +1,6 @@
 /// Samples a clip's packed groups, whose layout is in packed_format.hpp. The channels of the two
 /// samples around the time are decoded first, a vector at a time and whatever they belong to. Each
-/// group then takes its own from those.
+/// batch then takes its own from those.
 #if defined(RIGOR_CLIPS_PACKED_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef RIGOR_CLIPS_PACKED_INL
 #undef RIGOR_CLIPS_PACKED_INL
@@ -112,15 +112,27 @@ class ChannelCodes {
 /// any size needs no memory but the stack.
 class ChannelWindow {
  public:
-  static constexpr std::size_t size = 512;
+  static constexpr std::size_t size = 256;
 
-  /// `added` corrects both samples alike, by what it adds at the share `t` of the way between them.
-  HWY_INLINE ChannelWindow(const ClipData& clip, std::uint32_t sample, SampleTree added, float t)
-      : ranges_(clip[clip.header.ranges]), rows_(rows_from(clip, sample)), added_(added), t_(t) {}
+  /// Decodes the first channels of the samples around `time`. If `added` is set, it stands
+  /// for the samples that the clip adds between those.
+  HWY_INLINE void open(const ClipData& clip, float time, const SampleTree* added) {
+    const std::uint32_t sample = clip.header.grid.sample_before(time);
+    ranges_ = clip[clip.header.ranges];
+    rows_ = rows_from(clip, sample);
+    added_ = added != nullptr ? *added : added_after(clip, sample);
+    t_ = clip.header.grid.share_after(sample, time);
+    quad_bytes_ = {};
+    first_ = next_ = 0;
+    fill();
+  }
+
+  /// How far the time is from the first sample to the second.
+  [[nodiscard]] HWY_INLINE float share() const { return t_; }
 
   /// The next `count` channels of the first sample. Those of the second are `to_next` floats on.
   HWY_INLINE const float* take(std::size_t count) {
-    if (next_ + count > end_) refill();
+    if (HWY_UNLIKELY(next_ + count > end_)) refill();
     next_ += count;
     return values_ + (next_ - count - first_);
   }
@@ -134,12 +146,17 @@ class ChannelWindow {
     for (; end_ > first_; end_ -= channels_per_quad) {
       for (const std::size_t i : {0, 1}) quad_bytes_[i] -= bytes_of_quad(rows_[i].ends[end_ - 1]);
     }
+    fill();
+  }
+
+  HWY_INLINE void fill() {
     end_ = std::min(first_ + size, ranges_.size());
     if (HWY_LIKELY(rows_[0].ends == rows_[1].ends)) {
       decode<true>();
     } else {
       decode<false>();
     }
+    // An added sample corrects both alike.
     for_each_correction(added_, t_, [&](std::size_t channel, float amount) {
       const std::size_t i = channel - first_;
       if (HWY_UNLIKELY(i >= end_ - first_)) return;
@@ -171,10 +188,10 @@ class ChannelWindow {
   std::array<SampleRow, 2> rows_;
   SampleTree added_;
   float t_;
-  std::array<std::size_t, 2> quad_bytes_{};  ///< Where the quad of channel `end_` starts in each.
-  std::size_t first_ = 0;  ///< The channels from here up to `end_` are in `values_`.
-  std::size_t end_ = 0;
-  std::size_t next_ = 0;
+  std::array<std::size_t, 2> quad_bytes_;  ///< Where the quad of channel `end_` starts in each.
+  std::size_t first_;  ///< The channels from here up to `end_` are in `values_`.
+  std::size_t end_;
+  std::size_t next_;
 };
 
 /// The unit quaternion with these three components, and a fourth that is positive.
@@ -183,10 +200,12 @@ HWY_INLINE V4 with_fourth(const V3& v) {
 }
 
 /// Between two rotations that are up to about 30° apart, a series does what a square root and a
-/// division would, and sooner.
-HWY_INLINE V4 normalize_near_unit(const V4& q) {
+/// division would, and sooner. Only the first `count` lanes matter.
+HWY_INLINE V4 normalize_near_unit(const V4& q, std::size_t count) {
   const V shortfall = all(1) - dot(q, q);
-  if (HWY_UNLIKELY(!hn::AllFalse(d, shortfall > all(0.02F)))) return normalize(q);
+  if (HWY_UNLIKELY(
+          !hn::AllFalse(d, hn::And(shortfall > all(0.02F), hn::FirstN(d, std::min(count, lanes))))))
+    return normalize(q);
   return q * polynomial(shortfall, std::array{1.0F, 0.5F, 0.375F, 0.3125F});
 }
 
@@ -200,32 +219,30 @@ HWY_INLINE V4 put_in_order(const V4& q, std::uint32_t dropped) {
           hn::IfThenElse(x, q.x, hn::IfThenElse(y, q.y, hn::IfThenElse(z, q.z, q.w)))};
 }
 
-HWY_INLINE void sample_packed_groups(const ClipData& clip, float time, SampleTree added,
+/// `window` is open on the clip that `groups` are of.
+HWY_INLINE void sample_packed_groups(std::span<const PackedGroup> groups, ChannelWindow& window,
                                      Block<VQVf>* pose) {
-  const ClipHeader& header = clip.header;
-  const std::uint32_t sample = header.grid.sample_before(time);
-  const float share = header.grid.share_after(sample, time);
-  const V t = all(share);
-
-  ChannelWindow window(clip, sample, added.empty() ? added_after(clip, sample) : added, share);
-  for (const PackedGroup& group : clip[header.packed]) {
-    const std::size_t members = hwy::PopCount(group.joints);
-    const float* const before = window.take(group.components * members);
+  const V t = all(window.share());
+  for (const PackedGroup *group = groups.data(), *end = group + groups.size(); group != end;) {
+    const std::size_t members = hwy::PopCount(group->joints) + group->later_members;
+    const float* const before = window.take(group->components * members);
     HWY_FENCE;  // Without it GCC carries the group's 16 bits across the stack, and stalls on them.
     const float* const after = before + ChannelWindow::to_next;
-    if (group.part != Part::rotation) {
-      store_group(group, pose, [&](std::size_t i) HWY_ATTR {
+    if (group->part != Part::rotation) {
+      group = store_batch(group, members, pose, [&](std::size_t i) HWY_ATTR {
         return lerp(load_components<V3>(before + i, members),
                     load_components<V3>(after + i, members), t);
       });
-    } else if (HWY_LIKELY(group.components == 3)) {
-      store_group(group, pose, [&](std::size_t i) HWY_ATTR {
-        const V4 from = with_fourth(load_components<V3>(before + i, members));
-        const V4 to = with_fourth(load_components<V3>(after + i, members));
-        return put_in_order(normalize_near_unit(lerp(from, to, t)), group.dropped >> 2 * i);
-      });
+    } else if (HWY_LIKELY(group->components == 3)) {
+      group =
+          store_batch(group, members, pose, [&, dropped = group->dropped](std::size_t i) HWY_ATTR {
+            const V4 from = with_fourth(load_components<V3>(before + i, members));
+            const V4 to = with_fourth(load_components<V3>(after + i, members));
+            return put_in_order(normalize_near_unit(lerp(from, to, t), members - i),
+                                dropped >> 2 * i);
+          });
     } else {
-      store_group(group, pose, [&](std::size_t i) HWY_ATTR {
+      group = store_batch(group, members, pose, [&](std::size_t i) HWY_ATTR {
         return normalize_or_identity(lerp(load_components<V4>(before + i, members),
                                           load_components<V4>(after + i, members), t));
       });

@@ -56,18 +56,26 @@ struct SampleGrid {
   }
 };
 
-/// The packed tracks of one part in one block of 16 joints. Their channels lie as
-/// `[component][member]`, after those of the group before.
+/// The packed tracks of one part in one block of 16 joints.
+///
+/// A block seldom has 16 tracks of a kind, so the groups of several blocks join in a *batch* of up
+/// to 16 members, which is decoded as one. Its channels lie as `[component][member]`, after those
+/// of the batch before.
 struct PackedGroup {
   std::uint32_t block;
   std::uint16_t joints;  ///< A bit for each joint of the block that is a member.
   Part part;
   /// How many channels a member has. A rotation with three gets its fourth component, which is
   /// positive, from its unit length.
-  std::uint8_t components;
-  /// Two bits for each member of such a group: which of x, y, z and w it lacks. Where that is not
-  /// w, w takes its place among the channels.
+  std::uint8_t components : 4;
+
+  // These two are 0, except in the first group of a batch.
+  std::uint8_t later_members : 4;  ///< Those of the batch's other groups, which come next.
+  /// Two bits for each member of a batch of rotations with three components: which of x, y, z and w
+  /// it lacks. Where that is not w, w takes its place among the channels.
   std::uint32_t dropped;
+
+  [[nodiscard]] std::size_t members() const { return std::popcount(joints); }
 };
 
 /// A channel's `origin` in the upper 20 bits and its `step` in the lower 12. Each is the leading

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "clips/clip_data.hpp"
+#include "clips/sample_queue.hpp"
 #include "retarget/retargeter_data.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -14,15 +14,32 @@ HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 namespace {
 
-HWY_FLATTEN void sample_groups(const ClipData& clip, float time, Block<VQVf>* pose,
-                               SampleTree added) {
-  if (clip.header.drives_everything == 0) {
-    const Pose& rest = Access::data(clip.skeleton).rest;
-    for (std::size_t joint = 0, end = rest.size(); joint < end; joint += lanes)
-      store(load_joints(rest, joint), pose[joint / block_size], joint % block_size);
+HWY_INLINE void copy_rest_pose(const ClipData& clip, Block<VQVf>* pose) {
+  const Pose& rest = Access::data(clip.skeleton).rest;
+  const Block<VQVf>* const from = Access::blocks(rest);
+  for (std::size_t joint = 0, end = rest.size(); joint < end; joint += lanes) {
+    const std::size_t block = joint / block_size;
+    store(load(from[block], joint % block_size), pose[block], joint % block_size);
   }
-  sample_exact_groups(clip, time, pose);
-  if (clip.header.packed.count > 0) sample_packed_groups(clip, time, added, pose);
+}
+
+/// Each stage is a long chain of steps that wait for each other. So all the clips go through one
+/// before any starts the next, and the CPU works on them side by side.
+HWY_FLATTEN void sample_groups(std::span<const SampleJob> jobs) {
+  ChannelWindow windows[SampleQueue::capacity];
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    if (jobs[i].clip->header.packed.count > 0)
+      windows[i].open(*jobs[i].clip, jobs[i].time, jobs[i].added);
+  }
+  for (const SampleJob& job : jobs) {
+    if (job.clip->header.drives_everything == 0) copy_rest_pose(*job.clip, job.pose);
+    sample_exact_groups(*job.clip, job.time, job.pose);
+  }
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const ClipData& clip = *jobs[i].clip;
+    if (clip.header.packed.count > 0)
+      sample_packed_groups(clip[clip.header.packed], windows[i], jobs[i].pose);
+  }
 }
 
 }  // namespace
@@ -35,13 +52,12 @@ namespace rigor::detail {
 
 HWY_EXPORT(sample_groups);
 
-void sample_clip(const ClipData& clip, float time, Pose& pose, SampleTree added) {
-  HWY_DYNAMIC_DISPATCH(sample_groups)(clip, time, Access::blocks(pose), added);
-}
+void sample_jobs(std::span<const SampleJob> jobs) { HWY_DYNAMIC_DISPATCH(sample_groups)(jobs); }
 
 void sample_blocks(const ClipData& clip, float time, Block<VQVf>* pose) {
   if (clip.links.binding) return sample_bound(*clip.links.binding, time, pose);
-  HWY_DYNAMIC_DISPATCH(sample_groups)(clip, time, pose, {});
+  const SampleJob job{&clip, time, pose, nullptr};
+  sample_jobs({&job, 1});
 }
 
 void sample_clip(const ClipData& clip, float time, Pose& pose) {

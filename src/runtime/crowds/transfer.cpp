@@ -126,10 +126,8 @@ void sample_crowd(const Skeleton& skeleton, std::span<const Character> character
   for_each_block(range, local.size(), [&](std::size_t first, std::size_t count) {
     for (std::size_t lane = 0; lane < count; lane += scratch.poses.size()) {
       const std::size_t together = std::min(scratch.poses.size(), count - lane);
-      for (std::size_t i = 0; i < together; ++i) {
-        sample_in_turn(Access::data(skeleton), characters, first + lane + i, scratch.poses[i],
-                       scratch);
-      }
+      sample_in_turn(Access::data(skeleton), characters, first + lane,
+                     std::span(scratch.poses).first(together), scratch);
       place_poses(scratch.poses, together, Access::blocks(local) + first / block_size * joints,
                   lane);
     }

@@ -9,6 +9,7 @@ namespace rigor::detail {
 [[nodiscard]] std::optional<PackedTables> quantise_channels(const ChannelPlan& plan,
                                                             const SampleGrid& grid,
                                                             const SampledPoses& source,
-                                                            ErrorMeter& meter, double precision);
+                                                            const ErrorMeter& meter,
+                                                            double precision);
 
 }  // namespace rigor::detail

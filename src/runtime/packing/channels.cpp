@@ -12,6 +12,9 @@ namespace {
 /// A dropped component is found by a square root, which magnifies errors as it nears zero.
 constexpr double least_dropped = 0.35;
 
+/// How many times the precision a channel may take on of its parent's error.
+constexpr double spare_share = 4;
+
 /// A round of improvements takes on this power of the excess, so that it seldom does too much.
 constexpr double damping = 0.6;
 
@@ -20,8 +23,9 @@ struct SampledTrack {
   const Track* track;
   std::vector<std::vector<float>> components;
   std::array<double, 4> levers;
-  std::uint8_t dropped = PackedRotation::none;
+  std::uint8_t dropped = PlannedJoint::none_dropped;
   bool is_uniform_scale = false;
+  float spare = 0;  ///< Room in its ranges for what it takes on of its parent's error.
 };
 
 /// `v` with 0 as the fourth number of a vector, so that one piece of code serves every part.
@@ -165,45 +169,52 @@ void keep_uniform(SampledTrack& sampled) {
   sampled.is_uniform_scale = true;
 }
 
-/// Covers `values` in 254 steps, which leaves one for a segment to round outwards.
-ChannelRange range_of(std::span<const float> values) {
-  const auto [low, high] = std::ranges::minmax(values);
+/// Covers `values`, and `spare` on either side.
+ChannelRange range_of(std::span<const float> values, float spare) {
+  const float low = std::ranges::min(values) - spare;
+  const float high = std::ranges::max(values) + spare;
   ChannelRange range{std::bit_cast<std::uint32_t>(low) & ChannelRange::origin_mask};
   if (range.origin() > low) range.bits += ~ChannelRange::origin_mask + 1;  // Away from zero.
-  const double step = (double{high} - range.origin()) / 254;
+  const double step = (double{high} - range.origin()) / most_steps;
   range.bits |= std::bit_cast<std::uint32_t>(static_cast<float>(step)) >> ChannelRange::step_shift;
   if (range.step() < step) ++range.bits;
   return range;
 }
 
-void add_group(std::span<SampledTrack> members, ChannelPlan& plan) {
+/// The members are of one kind, and in the order of their joints.
+void add_batch(std::span<SampledTrack> members, ChannelPlan& plan) {
   const Part part = members[0].track->part;
-  PackedGroup group{.block = static_cast<std::uint32_t>(members[0].track->joint / block_size),
-                    .part = part,
-                    .components = static_cast<std::uint8_t>(members[0].components.size())};
+  const auto count = static_cast<std::uint8_t>(members[0].components.size());
+  const std::size_t first = plan.groups.size();
   for (std::size_t member = 0; member < members.size(); ++member) {
     const std::uint32_t joint = members[member].track->joint;
-    group.joints |= 1U << joint % block_size;
+    const std::uint32_t block = joint / block_size;
+    if (member == 0 || block != plan.groups.back().block)
+      plan.groups.push_back({.block = block, .part = part, .components = count});
+    plan.groups.back().joints |= 1U << joint % block_size;
     if (part != Part::rotation) continue;
-    group.dropped |= members[member].dropped % 4U << 2 * member;
-    plan.rotations.push_back({joint, members[member].dropped});
+    plan.groups[first].dropped |= members[member].dropped % 4U << 2 * member;
+    plan.joints[joint].dropped = members[member].dropped;
   }
-  for (std::size_t i = 0; i < group.components; ++i) {
+  plan.groups[first].later_members = members.size() - plan.groups[first].members();
+  for (std::size_t i = 0; i < count; ++i) {
     for (SampledTrack& member : members) {
       const std::size_t component = i == member.dropped ? 3 : first_component(part) + i;
+      plan.joints[member.track->joint].channels[component] = plan.channels.size();
       plan.channels.push_back({member.track->joint, static_cast<std::uint8_t>(component),
-                               range_of(member.components[i]), member.levers[i],
+                               range_of(member.components[i], member.spare), member.levers[i],
                                std::move(member.components[i]), member.is_uniform_scale});
     }
   }
-  plan.groups.push_back(group);
 }
 
-Track constant_track(const Track& track, const Quatd& value) {
+void add_constant(const Track& track, const Quatd& value, ChannelPlan& plan) {
   Track constant{track.joint, track.part, Interpolation::step, {0}};
   append_value(constant.values, value);
   constant.values.resize(components(track.part));
-  return constant;
+  std::ranges::copy(constant.values,
+                    plan.joints[track.joint].constants.begin() + first_component(track.part));
+  plan.exact.push_back(std::move(constant));
 }
 
 }  // namespace
@@ -211,8 +222,8 @@ Track constant_track(const Track& track, const Quatd& value) {
 ChannelPlan plan_channels(std::span<const Track> tracks, const TrackSet& kept,
                           const SampledPoses& source, const ErrorMeter& meter, double precision,
                           double negligible, double fps) {
-  ChannelPlan plan;
-  std::map<std::tuple<std::size_t, Part, std::size_t>, std::vector<SampledTrack>> groups;
+  ChannelPlan plan{.joints = std::vector<PlannedJoint>(source.joints)};
+  std::map<std::pair<Part, std::size_t>, std::vector<SampledTrack>> kinds;
   for (const Track& track : tracks) {
     SampledTrack sampled = sample_track(track, source, meter.levers(track.joint));
     const Quatd rest = part_of(meter.skeleton().joints()[track.joint].rest, track.part);
@@ -220,22 +231,29 @@ ChannelPlan plan_channels(std::span<const Track> tracks, const TrackSet& kept,
     const bool may_change =
         !kept.contains({track.joint, track.part}) && !reaches_zero_scale(sampled);
     if (may_change && stays_near(sampled, rest, negligible)) {
-      plan.exact.push_back(constant_track(track, rest));
+      add_constant(track, rest, plan);
     } else if (may_change && stays_near(sampled, first, negligible)) {
-      plan.exact.push_back(constant_track(track, first));
+      add_constant(track, first, plan);
     } else if (!may_change || jumps(sampled, precision, fps) ||
                is_lost_in_rounding(sampled, negligible)) {
       plan.exact.push_back(track);
     } else {
       if (track.part == Part::rotation) drop_component(sampled);
-      if (track.part == Part::scale) keep_uniform(sampled);
-      groups[{track.joint / block_size, track.part, sampled.components.size()}].push_back(
-          std::move(sampled));
+      if (track.part == Part::scale) {
+        keep_uniform(sampled);
+      } else {
+        sampled.spare = static_cast<float>(
+            spare_share * precision /
+            std::max(std::ranges::max(std::span(sampled.levers).first(3)), precision));
+      }
+      kinds[{track.part, sampled.components.size()}].push_back(std::move(sampled));
     }
   }
-  for (auto& [family, members] : groups) {
+  for (auto& [kind, members] : kinds) {
     std::ranges::sort(members, {}, [](const SampledTrack& member) { return member.track->joint; });
-    add_group(members, plan);
+    for (std::size_t first = 0; first < members.size(); first += block_size)
+      add_batch(std::span(members).subspan(first, std::min(block_size, members.size() - first)),
+                plan);
   }
   return plan;
 }

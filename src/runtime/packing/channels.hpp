@@ -11,6 +11,10 @@ namespace rigor::detail {
 /// Tracks, by their joints and parts.
 using TrackSet = std::set<std::pair<std::uint32_t, Part>>;
 
+/// A channel's values span this many steps of its range, which leaves one for a segment to round
+/// outwards.
+inline constexpr double most_steps = 254;
+
 /// One component of a packed track.
 struct PackedChannel {
   std::uint32_t joint;
@@ -21,19 +25,25 @@ struct PackedChannel {
   bool is_uniform_scale;      ///< The joint's three channels of scale must stay equal.
 };
 
-/// A packed rotation, whose channels are not all that it takes to restore it.
-struct PackedRotation {
-  static constexpr std::uint8_t none = 4;
+/// What becomes of each of the ten numbers of one joint's transform.
+struct PlannedJoint {
+  static constexpr std::uint8_t none_dropped = 4;
 
-  std::uint32_t joint;
-  std::uint8_t dropped;  ///< The component that has no channel, or `none`.
+  std::array<std::optional<std::uint32_t>, float_count<VQVf>> channels{};
+  std::array<std::optional<float>, float_count<VQVf>> constants{};
+  std::uint8_t dropped = none_dropped;  ///< The component of a packed rotation with no channel.
+
+  /// Whether the part is packed.
+  [[nodiscard]] bool has(Part part) const {
+    return channels[first_component(part)] || channels[first_component(part) + 1];
+  }
 };
 
 struct ChannelPlan {
-  std::vector<Track> exact;  ///< Those that are kept as they are, and those that became one key.
-  std::vector<PackedGroup> groups;
-  std::vector<PackedChannel> channels;  ///< In the order of the groups.
-  std::vector<PackedRotation> rotations;
+  std::vector<Track> exact{};  ///< Those that are kept as they are, and those that became one key.
+  std::vector<PackedGroup> groups{};
+  std::vector<PackedChannel> channels{};  ///< In the order of the groups.
+  std::vector<PlannedJoint> joints;
 };
 
 /// `source` has the tracks' samples. A track counts as constant if that moves no point by more than

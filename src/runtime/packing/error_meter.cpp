@@ -55,6 +55,7 @@ double ErrorMeter::Box::furthest(const Affined& transform) const {
 ErrorMeter::ErrorMeter(const Skeleton& skeleton, const PackOptions& options,
                        const SampledPoses& source)
     : skeleton_(skeleton),
+      joints_(skeleton.joints()),
       reach_(options.reach),
       meshes_(options.meshes),
       boxes_(skeleton.size()),
@@ -111,9 +112,7 @@ void ErrorMeter::find_levers(const SampledPoses& source) {
     std::fill(lengths.begin(), lengths.end(), 0.0);
     for (auto joint = order.rbegin(); joint != order.rend(); ++joint) {
       const Affined& world = wanted_[*joint];
-      const double furthest =
-          std::max({lengths[*joint], reach_, max_abs(radii(*joint, world) * axis_sizes(world)),
-                    boxes_[*joint].furthest(to_affine(axes(world)))});
+      const double furthest = max(lengths[*joint], extent(*joint, world));
       levers_[*joint].length = max(levers_[*joint].length, furthest);
       const std::int32_t parent = joints[*joint].parent;
       if (parent == no_parent) continue;
@@ -125,19 +124,11 @@ void ErrorMeter::find_levers(const SampledPoses& source) {
 
 void ErrorMeter::to_world(std::span<const VQVf> locals, std::span<Affined> world) {
   constexpr WorldStated above_a_root;
-  const std::span<const Joint> joints = skeleton_.joints();
-  for (const std::uint32_t index : skeleton_.depth_first()) {
-    const Joint& joint = joints[index];
-    if (is_classic_) {
-      const Affined local = to_affine(cast<double>(locals[index]));
-      world[index] = joint.parent == no_parent ? local : mul(local, world[joint.parent]);
-      continue;
-    }
-    states_[index] =
-        world_from_local(cast<double>(locals[index]),
-                         joint.parent == no_parent ? above_a_root : states_[joint.parent],
-                         joint.rule, cast<double>(joint.shear));
-    world[index] = to_affine(states_[index]);
+  for (const std::uint32_t joint : skeleton_.depth_first()) {
+    const std::int32_t parent = joints_[joint].parent;
+    states_[joint] =
+        state_of(joint, locals[joint], parent == no_parent ? above_a_root : states_[parent]);
+    world[joint] = to_affine(states_[joint]);
   }
 }
 
@@ -148,6 +139,11 @@ Vec3d ErrorMeter::radii(std::size_t joint, const Affined& wanted) const {
     radii[axis] = size > 0 ? reach_ / size : reach_;
   }
   return radii;
+}
+
+double ErrorMeter::extent(std::size_t joint, const Affined& world) const {
+  return std::max({reach_, max_abs(radii(joint, world) * axis_sizes(world)),
+                   boxes_[joint].furthest(to_affine(axes(world)))});
 }
 
 double ErrorMeter::bound(std::size_t joint, const Affined& change, const Vec3d& radii,

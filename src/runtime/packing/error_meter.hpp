@@ -48,11 +48,27 @@ class ErrorMeter {
   [[nodiscard]] const Skeleton& skeleton() const { return skeleton_; }
   [[nodiscard]] const Levers& levers(std::size_t joint) const { return levers_[joint]; }
 
+  /// `world_from_local` for one of the skeleton's joints.
+  [[nodiscard]] WorldStated state_of(std::size_t joint, const VQVf& local,
+                                     const WorldStated& parent) const {
+    const VQVd exact = cast<double>(local);
+    if (!is_classic_)
+      return world_from_local(exact, parent, joints_[joint].rule,
+                              cast<double>(joints_[joint].shear));
+    const Affined above = to_affine(scale_rows(parent.scale, parent.frame), parent.origin);
+    return {.frame = mul(to_mat3(exact.rotation), axes(above)),
+            .scale = exact.scale,
+            .origin = transform_point(exact.translation, above)};
+  }
+
   void to_world(std::span<const VQVf> locals, std::span<Affined> world);
 
   /// In a joint's own space the points within reach fill an ellipsoid, which has these radii when
   /// the joint's world matrix is `wanted`.
   [[nodiscard]] Vec3d radii(std::size_t joint, const Affined& wanted) const;
+
+  /// How far from a joint its own points are, when its world matrix is `world`.
+  [[nodiscard]] double extent(std::size_t joint, const Affined& world) const;
 
   /// No point that counts is moved further than this by a change to the one joint's world matrix.
   /// It takes a box for the joint's vertices, so it costs the same however many there are. It is at
@@ -79,6 +95,7 @@ class ErrorMeter {
   void find_levers(const SampledPoses& source);
 
   Skeleton skeleton_;
+  std::span<const Joint> joints_;
   double reach_;
   std::span<const SkinnedVertices> meshes_;
   std::vector<Box> boxes_;

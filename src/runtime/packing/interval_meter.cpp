@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "clips/sample_queue.hpp"
 #include "flush_subnormals.hpp"
 
 namespace rigor::detail {
@@ -16,6 +17,8 @@ namespace {
 constexpr double fair_margin = 0.15;
 constexpr unsigned most_halvings_for_margin = 3;
 constexpr unsigned most_halvings_for_spin = 24;
+
+}  // namespace
 
 std::vector<float> corners_of(std::span<const Track> tracks) {
   std::vector<float> corners;
@@ -35,8 +38,6 @@ std::vector<float> corners_of(std::span<const Track> tracks) {
   }
   return corners;
 }
-
-}  // namespace
 
 IntervalMeter::IntervalMeter(const Clip& packed, const Clip& source, std::span<const Track> tracks,
                              ErrorMeter& meter)
@@ -69,7 +70,8 @@ void IntervalMeter::measure(float time, Moment& moment) {
   moment.time = time;
   {
     const FlushSubnormals flush;
-    sample_clip(Access::data(packed_), time, pose_, added_);
+    const SampleJob job{&Access::data(packed_), time, Access::blocks(pose_), &added_};
+    sample_jobs({&job, 1});
   }
   pose_.get_all(moment.packed);
   sample(source_, time, pose_);

@@ -6,6 +6,10 @@
 
 namespace rigor::detail {
 
+/// The tracks are smooth between each two of these times: their keys, and the last moment before
+/// each step.
+[[nodiscard]] std::vector<float> corners_of(std::span<const Track> tracks);
+
 class IntervalMeter {
  public:
   /// Both clips as a game would play them at one time.
@@ -44,7 +48,7 @@ class IntervalMeter {
   const Clip& source_;
   ErrorMeter& meter_;
   SampleTree added_;
-  std::vector<float> corners_;          ///< The source is smooth between each two of these times.
+  std::vector<float> corners_;
   std::vector<std::uint32_t> splined_;  ///< The joints whose rotations are cubic.
 
   // Scratch.

@@ -20,18 +20,20 @@ constexpr double searched_share = 0.98;
 
 /// What may be lost by taking one track as constant, as a share of the precision. Where such losses
 /// add up to too much, the next is tried.
-constexpr std::array negligible_shares{0.06, 0.01};
+constexpr std::array negligible_shares{0.25, 0.06, 0.01};
 
 /// Each try keeps the own keys of the tracks that the one before could not follow.
-constexpr int most_tries = 5;
+constexpr int most_tries = 6;
 
 std::optional<Error> options_fault(const PackOptions& options, const Skeleton& skeleton) {
   if (!detail::is_finite(options.precision) || options.precision <= 0)
     return error_at("precision", "must be a finite length above 0");
-  if (!detail::is_finite(options.reach) || options.reach < 0)
-    return error_at("reach", "must be a finite length, and not negative");
-  if (!detail::is_finite(options.tolerance) || options.tolerance < 0)
-    return error_at("tolerance", "must be a finite length, or 0 for no bound between samples");
+  for (const auto& [name, length] : {std::pair("reach", options.reach),
+                                     {"tolerance", options.tolerance},
+                                     {"tolerance_reach", options.tolerance_reach}}) {
+    if (!detail::is_finite(length) || length < 0)
+      return error_at(name, "must be a finite length, and not negative");
+  }
   if (!detail::is_finite(options.fps) || options.fps < 0 || (options.fps > 0 && options.fps < 1e-3))
     return error_at("fps", "must be finite and at least 0.001, or 0 for the clip's own rate");
   for (const auto& [skin, vertices] : options.meshes) {
@@ -102,11 +104,21 @@ class Packer {
         grid_(grid),
         times_(sample_times(grid)),
         source_(sample_at(clip, times_, skeleton_.size())),
-        meter_(skeleton_, options, source_),
         tolerance_(options.tolerance > 0 ? options.tolerance
                                          : std::numeric_limits<double>::infinity()),
-        // The samples leave at least half of the tolerance to the times between them.
-        precision_(std::min(options.precision, tolerance_ / 2)) {}
+        // The frames leave at least half of the tolerance to the times between them. An error grows
+        // no faster than the reach, so that sets the least reach for them too.
+        precision_(std::min(options.precision, tolerance_ / 2)),
+        meter_(skeleton_,
+               {.reach =
+                    std::max(options.reach, options.tolerance_reach * 2 * precision_ / tolerance_),
+                .meshes = options.meshes},
+               source_),
+        wide_meter_(options.tolerance_reach > options.reach
+                        ? detail::ErrorMeter(
+                              skeleton_,
+                              {.reach = options.tolerance_reach, .meshes = options.meshes}, source_)
+                        : meter_) {}
 
   Result<Packed> run() {
     auto share = negligible_shares.begin();
@@ -135,9 +147,9 @@ class Packer {
     const double error = worst_distance(*packed, clip_, times_, meter_);
     if (!(error <= precision_)) return std::nullopt;
 
-    detail::IntervalMeter intervals(*packed, clip_, tracks_, meter_);
-    detail::AddedSamples added =
-        detail::add_samples(plan, grid_, intervals, meter_, searched_share * tolerance_, error);
+    detail::IntervalMeter intervals(*packed, clip_, tracks_, wide_meter_);
+    detail::AddedSamples added = detail::add_samples(plan, grid_, intervals, wide_meter_,
+                                                     searched_share * tolerance_, error);
     kept_.insert(added.too_sharp.begin(), added.too_sharp.end());
     if (!added.too_sharp.empty() ||
         (grid_.samples + added.count) * skeleton_.size() > detail::most_joint_samples)
@@ -156,9 +168,10 @@ class Packer {
   SampleGrid grid_;
   std::vector<float> times_;
   SampledPoses source_;
-  detail::ErrorMeter meter_;
   double tolerance_;
   double precision_;
+  detail::ErrorMeter meter_;
+  detail::ErrorMeter wide_meter_;  ///< For the tolerance.
   detail::TrackSet kept_;
 };
 

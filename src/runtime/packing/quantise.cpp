@@ -2,8 +2,8 @@
 
 namespace rigor::detail {
 
-void write_segment(std::span<const PackedChannel> channels, std::span<const Quantiser> quantisers,
-                   SampleSpan samples, PackedTables& tables) {
+void write_segment(std::span<const Quantiser> quantisers, std::span<const std::uint32_t> codes,
+                   PackedTables& tables) {
   const std::size_t padded_channels = tables.ranges.size();
   std::vector<std::uint8_t>& bytes = tables.segment_bytes;
   const std::size_t first_byte = bytes.size();
@@ -23,11 +23,11 @@ void write_segment(std::span<const PackedChannel> channels, std::span<const Quan
     ends[i] = static_cast<std::uint8_t>(end);
   }
 
-  for (std::size_t sample = samples.first; sample < samples.first + samples.count; ++sample) {
+  for (; !codes.empty(); codes = codes.subspan(quantisers.size())) {
     std::uint32_t pending = 0;
     unsigned pending_bits = 0;
-    for (std::size_t i = 0; i < channels.size(); ++i) {
-      pending |= quantisers[i].code(channels[i].values[sample]) << pending_bits;
+    for (std::size_t i = 0; i < quantisers.size(); ++i) {
+      pending |= codes[i] << pending_bits;
       for (pending_bits += quantisers[i].width(); pending_bits >= 8;
            pending_bits -= 8, pending >>= 8)
         bytes.push_back(static_cast<std::uint8_t>(pending));

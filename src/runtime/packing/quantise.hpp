@@ -17,14 +17,22 @@ struct SampleSpan {
 /// Divides a channel's values in a segment into `2^width` equal bins, each coded as its middle.
 class Quantiser {
  public:
-  /// It starts with no bits.
-  Quantiser(const PackedChannel& channel, SampleSpan samples)
-      : origin_(channel.range.origin()), step_(channel.range.step()) {
-    const auto values = std::span(channel.values).subspan(samples.first, samples.count);
-    const auto [low, high] = std::ranges::minmax(values);
-    low_ = in_steps(low);
-    high_ = in_steps(high);
-    set_width(0);
+  Quantiser() = default;
+
+  /// For values from `low` to `high`, as far as `range` has them.
+  Quantiser(ChannelRange range, float low, float high, unsigned width)
+      : origin_(range.origin()), step_(range.step()), width_(width), last_code_((1U << width) - 1) {
+    const auto in_steps = [&](float value) {
+      return step_ > 0 ? std::clamp((value - origin_) / step_, 0.0, most_steps) : 0;
+    };
+    const double first = in_steps(low);
+    const double last = in_steps(high);
+    for (extent_ = std::max(std::ceil(last - first), 1.0);; ++extent_) {
+      bin_ = extent_ / (last_code_ + 1);
+      base_ = std::floor(first + bin_ / 2);
+      if (base_ + extent_ - bin_ / 2 >= last) break;
+    }
+    codes_per_unit_ = step_ > 0 ? 1 / (step_ * bin_) : 0;
   }
 
   [[nodiscard]] unsigned width() const { return width_; }
@@ -34,25 +42,9 @@ class Quantiser {
   /// The furthest that a value is from what its code stands for.
   [[nodiscard]] double error() const { return step_ * bin_ / 2; }
 
-  void set_width(unsigned width) {
-    width_ = width;
-    const double bins = std::ldexp(1.0, static_cast<int>(width));
-    for (extent_ = std::max(std::ceil(high_ - low_), 1.0);; ++extent_) {
-      bin_ = extent_ / bins;
-      base_ = std::floor(low_ + bin_ / 2);
-      if (base_ + extent_ - bin_ / 2 >= high_) break;
-    }
-    last_code_ = bins - 1;
-  }
-
-  /// Adds bits until the error is at most `allowed`, or there can be no more.
-  void refine_to(double allowed) {
-    while (error() > allowed && width_ < most_code_bits) set_width(width_ + 1);
-  }
-
   [[nodiscard]] std::uint32_t code(float value) const {
-    return static_cast<std::uint32_t>(
-        std::clamp((in_steps(value) - base_) / bin_ + 0.5, 0.0, last_code_));
+    const double exact = (value - (origin_ + step_ * base_)) * codes_per_unit_;
+    return static_cast<std::uint32_t>(min(exact > 0 ? exact + 0.5 : 0, last_code_));
   }
 
   [[nodiscard]] float value(std::uint32_t code) const {
@@ -60,24 +52,19 @@ class Quantiser {
   }
 
  private:
-  [[nodiscard]] double in_steps(float value) const {
-    return step_ > 0 ? (value - origin_) / step_ : 0;
-  }
-
-  double origin_;
-  double step_;
+  double origin_ = 0;
+  double step_ = 0;
   unsigned width_ = 0;
   double last_code_ = 0;
+  double codes_per_unit_ = 0;
   // These are in steps of the channel's range.
-  double low_ = 0;
-  double high_ = 0;
   double base_ = 0;
   double extent_ = 0;
   double bin_ = 0;
 };
 
-/// Appends a segment to `tables`. `quantisers` has one for each of `channels`.
-void write_segment(std::span<const PackedChannel> channels, std::span<const Quantiser> quantisers,
-                   SampleSpan samples, PackedTables& tables);
+/// Appends a segment to `tables`. `codes` lie as `[sample][channel]`.
+void write_segment(std::span<const Quantiser> quantisers, std::span<const std::uint32_t> codes,
+                   PackedTables& tables);
 
 }  // namespace rigor::detail

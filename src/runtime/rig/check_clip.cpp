@@ -27,7 +27,8 @@ bool tables_fit(const ClipData& clip) {
   return h.values.fits(words, overread_bytes) && h.times.fits(words, overread_bytes) &&
          h.ranges.fits(words, overread_bytes) && h.segment_bytes.fits(words, overread_bytes) &&
          h.timelines.fits(words) && h.shared.fits(words) && h.staggered.fits(words) &&
-         h.key_index.fits(words) && h.packed.fits(words) && h.segments.fits(words);
+         h.key_index.fits(words) && h.packed.fits(words) && h.segments.fits(words) &&
+         h.added.fits(words);
 }
 
 /// `times` increase, and there is at least one.
@@ -139,12 +140,11 @@ bool is_valid(const ClipData& clip, const SampleGrid& grid) {
 /// The grid and the other tables are valid.
 bool added_samples_are_valid(const ClipData& clip) {
   const ClipHeader& header = clip.header;
-  if (header.adds_samples == 0) return true;
+  if (header.added.count == 0) return true;
   const std::uint32_t on_grid = header.grid.samples;
-  if (!header.added().fits(header.ranges.first_word) || header.added().count < on_grid)
-    return false;
-  const std::span<const Word> starts = clip[header.added()].first(on_grid);
-  if (starts.front() != on_grid || starts.back() != header.added().count ||
+  if (header.added.count < on_grid) return false;
+  const std::span<const Word> starts = clip[header.added].first(on_grid);
+  if (starts.front() != on_grid || starts.back() != header.added.count ||
       !std::ranges::is_sorted(starts))
     return false;
 
@@ -163,14 +163,32 @@ bool added_samples_are_valid(const ClipData& clip) {
   return faults == 0 && samples * clip.skeleton.size() <= most_joint_samples;
 }
 
+/// Whether the later groups of each batch are of its kind, and have the members that it counts.
+bool batches_are_whole(std::span<const PackedGroup> groups) {
+  const PackedGroup* first = nullptr;
+  std::size_t left = 0;
+  for (const PackedGroup& group : groups) {
+    if (left == 0) {
+      first = &group;
+      left = group.members() + group.later_members;
+    }
+    if (left > block_size || group.members() > left || group.part != first->part ||
+        group.components != first->components)
+      return false;
+    left -= group.members();
+  }
+  return left == 0;
+}
+
 bool packed_tables_are_valid(const ClipData& clip) {
   const ClipHeader& header = clip.header;
-  if (header.packed.count == 0) return header.adds_samples == 0;
+  if (header.packed.count == 0) return header.added.count == 0;
   std::uint64_t channels = 0;
+  if (!batches_are_whole(clip[header.packed])) return false;
   for (const PackedGroup& group : clip[header.packed]) {
     if (!has_valid_members(group, clip.skeleton.size())) return false;
     if (group.components != 3 && group.components != components(group.part)) return false;
-    channels += group.components * static_cast<unsigned>(std::popcount(group.joints));
+    channels += group.components * group.members();
   }
   if (header.ranges.count !=
       (channels + channels_per_quad - 1) / channels_per_quad * channels_per_quad)

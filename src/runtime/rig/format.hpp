@@ -141,7 +141,7 @@ inline constexpr std::size_t version_1_header_bytes = offsetof(RigHeader, draws)
 
 // No record has padding, so each has the same bytes from every compiler.
 static_assert(version_1_header_bytes == 80 && sizeof(JointRecord) == 56 &&
-              sizeof(ClipRecord) == 140 && sizeof(SkinRecord) == 16 &&
+              sizeof(ClipRecord) == 148 && sizeof(SkinRecord) == 16 &&
               sizeof(ChannelRecord) == 16 && sizeof(MorphRecord) == 28 &&
               sizeof(MeshRecord) == 88 && sizeof(Influences) == 24 && sizeof(Affinef) == 48 &&
               sizeof(Mat3f) == 36 && alignof(Affinef) == 4 && alignof(Mat3f) == 4);

@@ -39,32 +39,71 @@ HWY_INLINE hn::Vec<Width> member_of_each_lane(Width width, unsigned set) {
   }
 }
 
+/// Writes `members`, from lane `first` on, to the lanes of `set` in the rows at `to`.
+template <class Value>
+HWY_INLINE void store_members(const Value& members, std::size_t first, unsigned set, float* to) {
+  const Ints member = member_of_each_lane(ints, set);
+  const auto is_outside = hn::RebindMask(d, member < hn::Zero(ints));
+  const Ints lane = member + hn::Set(ints, static_cast<std::int32_t>(first));
+  const auto sources = hn::IndicesFromVec(d, hn::And(lane, hn::Set(ints, lanes - 1)));
+  for_each_component(members, [&](V v) HWY_ATTR {
+    hn::Store(hn::IfThenElse(is_outside, hn::Load(d, to), hn::TableLookupLanes(v, sources)), d, to);
+    to += block_size;
+  });
+}
+
+inline constexpr unsigned every_lane = (1U << lanes) - 1;
+
+/// Calls `visit(set, rows)` for each vector of the group's block that has members: with a bit for
+/// each of them, and where the group's part of those joints starts in `pose`.
+template <class Group, class Visit>
+HWY_INLINE void for_each_vector(const Group& group, Block<VQVf>* pose, Visit visit) {
+  float* to = &pose[group.block].values[first_component(group.part) * block_size];
+  if constexpr (lanes == block_size) {
+    visit(group.joints, to);
+  } else {
+    for (unsigned left = group.joints; left != 0; left >>= lanes, to += lanes) {
+      if ((left & every_lane) != 0) visit(left & every_lane, to);
+    }
+  }
+}
+
 /// Writes the group's part of each member into `pose`, and leaves the other joints alone.
 /// `members_from(i)` gives a `V3` or a `V4` whose lanes are member `i` and those after it.
-template <class Group, class MembersFrom>
-HWY_INLINE void store_group(const Group& group, Block<VQVf>* pose, MembersFrom members_from) {
-  constexpr unsigned every_lane = (1U << lanes) - 1;
-  float* to = &pose[group.block].values[first_component(group.part) * block_size];
+template <class MembersFrom>
+HWY_INLINE void store_group(const KeyGroup& group, Block<VQVf>* pose, MembersFrom members_from) {
   std::size_t done = 0;
-  for (unsigned left = group.joints; left != 0; left >>= lanes, to += lanes) {
-    const unsigned set = left & every_lane;
-    if (set == 0) continue;
+  for_each_vector(group, pose, [&](unsigned set, float* to) HWY_ATTR {
     const auto members = members_from(done);
     done += hwy::PopCount(set);
     if (set == every_lane) {
       store_components(members, to);
-      continue;
+    } else {
+      store_members(members, 0, set, to);
     }
-    const Ints member = member_of_each_lane(ints, set);
-    const auto is_outside = hn::RebindMask(d, member < hn::Zero(ints));
-    const auto sources = hn::IndicesFromVec(d, hn::And(member, hn::Set(ints, lanes - 1)));
-    float* row = to;
-    for_each_component(members, [&](V v) HWY_ATTR {
-      hn::Store(hn::IfThenElse(is_outside, hn::Load(d, row), hn::TableLookupLanes(v, sources)), d,
-                row);
-      row += block_size;
+  });
+}
+
+/// The same for the `count` members of the batch that starts at `group`, where one vector of
+/// members may serve several blocks. Returns the group after the batch.
+template <class MembersFrom>
+HWY_INLINE const PackedGroup* store_batch(const PackedGroup* group, std::size_t count,
+                                          Block<VQVf>* pose, MembersFrom members_from) {
+  std::size_t first = 0;
+  auto members = members_from(first);
+  for (std::size_t done = 0; done < count; ++group) {
+    for_each_vector(*group, pose, [&](unsigned set, float* to) HWY_ATTR {
+      const std::size_t end = done + hwy::PopCount(set);
+      if (lanes < block_size && end > first + lanes) members = members_from(first = done);
+      if (lanes < block_size && set == every_lane) {
+        store_components(members, to);
+      } else {
+        store_members(members, done - first, set, to);
+      }
+      done = end;
     });
   }
+  return group;
 }
 
 }  // namespace rigor::detail::HWY_NAMESPACE

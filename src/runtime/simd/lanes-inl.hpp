@@ -197,6 +197,19 @@ HWY_INLINE M3 rotation_rows(const V4& q) {
        hn::NegMulAdd(q.y, v2.y, rest_x)}};
 }
 
+/// `from_rotation_matrix` in math/quat.hpp, but for its sign.
+HWY_INLINE V4 from_rotation_rows(const M3& m) {
+  const V3 sum{m.y.z + m.z.y, m.z.x + m.x.z, m.x.y + m.y.x};
+  const V3 difference{m.y.z - m.z.y, m.z.x - m.x.z, m.x.y - m.y.x};
+  const V one = all(1);
+  const V4 by_x{one + m.x.x - m.y.y - m.z.z, sum.z, sum.y, difference.x};
+  const V4 by_y{sum.z, one - m.x.x + m.y.y - m.z.z, sum.x, difference.y};
+  const V4 by_z{sum.y, sum.x, one - m.x.x - m.y.y + m.z.z, difference.z};
+  const V4 by_w = quat(difference, one + m.x.x + m.y.y + m.z.z);
+  return normalize(select(m.z.z < all(0), select(m.x.x > m.y.y, by_x, by_y),
+                          select(m.x.x + m.y.y < all(0), by_z, by_w)));
+}
+
 HWY_INLINE M3 scale_rows(const V3& s, const M3& m) { return {m.x * s.x, m.y * s.y, m.z * s.z}; }
 HWY_INLINE M3 scale_rows(V s, const M3& m) { return scale_rows(splat(s), m); }
 HWY_INLINE M3 scale_rows(Unit /*scale*/, const M3& m) { return m; }

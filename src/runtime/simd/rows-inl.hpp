@@ -233,22 +233,14 @@ HWY_INLINE void store(const Rows& rows, Float4x4& to) { store_columns<4>(rows, t
 
 #if HWY_TARGET != HWY_SCALAR
 
-/// One of the matrices that are side by side, in the layout of a matrix alone.
+/// One of two matrices that are side by side, in the layout of a matrix alone.
 template <std::size_t Quad, std::size_t Floats, class Width = Tag>
-HWY_INLINE Rows rows_in_quad(const Vectors<Floats>& matrices) {
+HWY_INLINE auto rows_in_quad(const Vectors<Floats>& matrices) {
   constexpr Width width;
   const auto& [x, y, z] = matrices.part;
-  if constexpr (hn::MaxLanes(Width()) == 8) {
-    if constexpr (Quad == 0) return {{hn::ConcatLowerLower(width, y, x), z}};
-    return {{hn::ConcatUpperUpper(width, y, x), hn::ConcatUpperUpper(width, z, z)}};
-  } else {
-    const Ints in_quad = hn::And(hn::Iota(ints, 0), hn::Set(ints, 3)) + hn::Set(ints, 4 * Quad);
-    const auto repeated = [&](V row) HWY_ATTR {
-      return hn::TableLookupLanes(row, hn::IndicesFromVec(width, in_quad));
-    };
-    return {{hn::IfThenElse(hn::FirstN(width, 4), repeated(x),
-                            hn::IfThenElse(hn::FirstN(width, 8), repeated(y), repeated(z)))}};
-  }
+  if constexpr (Quad == 0) return Vectors<Floats / 2>{{hn::ConcatLowerLower(width, y, x), z}};
+  return Vectors<Floats / 2>{
+      {hn::ConcatUpperUpper(width, y, x), hn::ConcatUpperUpper(width, z, z)}};
 }
 
 #endif

@@ -9,8 +9,7 @@ using detail::SkinStep;
 using detail::Step;
 
 /// Leaving out a whole subtree is safe, since the step after it restores its parent from a slot.
-std::pmr::vector<SkinStep> plan_steps(const detail::SkeletonData& skeleton,
-                                      const detail::SkinData& skin) {
+void plan_steps(const detail::SkeletonData& skeleton, detail::SkinData& skin) {
   const detail::Memory memory = skin.joints.get_allocator().resource();
   // Each step to take, with its entries, or with none for a joint that only leads to the skin's.
   std::pmr::vector<std::pair<std::uint32_t, std::uint32_t>> visits(memory);
@@ -27,21 +26,35 @@ std::pmr::vector<SkinStep> plan_steps(const detail::SkeletonData& skeleton,
       is_visited[above] = true;
     }
   }
-  std::ranges::sort(visits);
+  // Of one joint's entries, those with equal matrices become neighbours.
+  const auto bits_of = [&](std::uint32_t entry) {
+    return std::bit_cast<std::array<std::uint32_t, 12>>(skin.inverse_binds[entry]);
+  };
+  std::ranges::sort(visits, [&](const auto& a, const auto& b) {
+    return a.first != b.first || a == b ? a.first < b.first : bits_of(a.second) < bits_of(b.second);
+  });
 
-  std::pmr::vector<SkinStep> steps(1, memory);
+  std::pmr::vector<SkinStep>& steps = skin.steps;
   steps.reserve(visits.size() + 1);
+  steps.emplace_back();
   for (std::size_t i = 0; i < visits.size(); ++i) {
     const auto [step, entry] = visits[i];
-    if (SkinStep& skin_step = steps.back(); i == 0 || step != visits[i - 1].first) {
-      skin_step.step = step;
-      skin_step.is_entry_then_child =
-          skin_step.entry != Step::none && skeleton.deep.steps[step].restore == Step::none;
+    if (SkinStep& last = steps.back(); i == 0 || step != visits[i - 1].first) {
+      const Step& planned = skeleton.deep.steps[step];
+      last.step = step;
+      last.local = planned.local;
+      // There are at most 33 slots, and `Step::none` ends in `no_slot`.
+      last.restore = static_cast<std::uint8_t>(planned.restore);
+      last.save = static_cast<std::uint8_t>(planned.save);
+      last.is_entry_then_child = last.entry != Step::none && planned.restore == Step::none;
+    } else if (bits_of(entry) == bits_of(last.entry) && last.repeats < UINT8_MAX) {
+      ++last.repeats;
+      skin.repeats.push_back(entry);
+      continue;
     }
     steps.push_back(
         {entry == Step::none ? Float3x4{} : to_float3x4(skin.inverse_binds[entry]), entry});
   }
-  return steps;
 }
 
 }  // namespace
@@ -57,7 +70,8 @@ Result<Skin> detail::build_skin(const Skeleton& skeleton, std::span<const std::u
                                                       skeleton.size(),
                                                       {joints.begin(), joints.end(), memory},
                                                       std::pmr::vector<Affinef>(memory),
-                                                      std::pmr::vector<SkinStep>(memory)});
+                                                      std::pmr::vector<SkinStep>(memory),
+                                                      std::pmr::vector<std::uint32_t>(memory)});
   data->inverse_binds.reserve(joints.size());
   for (std::size_t entry = 0; entry < joints.size(); ++entry) {
     const Affinef inverse_bind = inverse_binds.empty() ? Affinef{} : inverse_binds[entry];
@@ -71,7 +85,7 @@ Result<Skin> detail::build_skin(const Skeleton& skeleton, std::span<const std::u
     if (!is_finite(inverse_bind)) return error("its inverse bind matrix is not finite");
     data->inverse_binds.push_back(inverse_bind);
   }
-  data->steps = plan_steps(detail::Access::data(skeleton), *data);
+  plan_steps(detail::Access::data(skeleton), *data);
   return Access::handle<Skin>(std::move(data));
 }
 

@@ -8,9 +8,17 @@ namespace rigor::detail {
 /// One step of the walk to a palette: an entry for the joint that the walk is at, then a step of
 /// the skeleton's `deep` plan. Either may be missing.
 struct SkinStep {
+  static constexpr std::uint8_t no_slot = 0xFF;
+
   Float3x4 inverse_bind;
   std::uint32_t entry = Step::none;
   std::uint32_t step = Step::none;
+  // Copies from that step, which spare the walk a load that the others would wait for.
+  std::uint32_t local = 0;
+  std::uint8_t restore = no_slot;
+  std::uint8_t save = no_slot;
+  /// How many more entries take the same matrix. They are the next of `SkinData::repeats`.
+  std::uint8_t repeats = 0;
   bool is_entry_then_child = false;  ///< It has both, and the step goes down from that joint.
 };
 
@@ -22,6 +30,7 @@ struct SkinData {
   std::pmr::vector<std::uint32_t> joints;
   std::pmr::vector<Affinef> inverse_binds;
   std::pmr::vector<SkinStep> steps;  ///< Only for the skin's joints, and those above them.
+  std::pmr::vector<std::uint32_t> repeats;
 };
 
 /// `Skin::build`, in `memory`.

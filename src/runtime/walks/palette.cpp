@@ -45,8 +45,8 @@ requires(Floats > 12) HWY_INLINE void put_each(const Vectors<Floats>& matrices, 
 template <bool MixedRules>
 HWY_INLINE void build_side_by_side(const PaletteJob& job, std::size_t first) {
   const Block<VQVf>* poses[quads_per_vector];
-  for (std::size_t i = 0; i < quads_per_vector; ++i)
-    poses[i] = Access::blocks(job.pose_of(first + i));
+  const Pose* const sampled = job.poses_from(first, quads_per_vector);
+  for (std::size_t i = 0; i < quads_per_vector; ++i) poses[i] = Access::blocks(sampled[i]);
   const std::span<const Block<Mat3f>> shears = job.skeleton.shears;
   auto* to = reinterpret_cast<float*>(job.scratch.locals.data());
   for (std::size_t joint = 0, end = job.scratch.joints; joint < end; joint += 4) {
@@ -69,64 +69,105 @@ HWY_INLINE void build_side_by_side(const PaletteJob& job, std::size_t first) {
 
 #endif
 
-/// Walks `Count` characters from their local matrices to their palettes. No world matrix is stored.
-template <bool MixedRules, std::size_t Count, class Entry, class Slot>
+/// Walks `Walks` times `Count` characters from their local matrices to their palettes: each walk
+/// has its own registers, with `Count` characters side by side. No world matrix is stored.
+template <bool MixedRules, std::size_t Walks, std::size_t Count, class Entry, class Slot>
 HWY_INLINE void walk_to_palettes(const PaletteJob& job, Slot* slots, Entry* palettes,
                                  Sink<Entry>& sink) {
-  const auto* const locals = reinterpret_cast<const float*>(job.scratch.locals.data());
+  using Matrices = Vectors<12 * Count>;
   const std::size_t entries = job.skin.joints.size();
-  RowState<MixedRules, Count> state{};
-  const auto put = [&](const Vectors<12 * Count>& matrices, std::uint32_t entry) HWY_ATTR {
-    put_each(matrices, sink, palettes + entry, entries);
-    for (std::size_t i = 0; i < Count; ++i)  // For the next characters.
-      prefetch(palettes + entry + i * entries, Count * entries * sizeof(Entry));
-  };
   const Step* const steps = job.skeleton.deep.steps.data();
-  const auto local_of = [&](const Step& step) {
-    return locals + (Count == 1 ? step.local : step.joint * floats_per_joint<MixedRules>);
+  const std::uint32_t* repeats = job.skin.repeats.data();
+  const auto* const locals = reinterpret_cast<const float*>(job.scratch.locals.data());
+  const std::size_t floats_per_walk = blocks_for(job.scratch.joints) * LocalMatrices::floats;
+  const auto local_of = [&](const SkinStep& step, std::size_t walk) {
+    return locals + (Count == 1 ? step.local + walk * floats_per_walk
+                                : steps[step.step].joint * floats_per_joint<MixedRules>);
   };
-  for (const SkinStep& skin_step : std::span(job.skin.steps)) {
-    const ChildRows inverse_bind = load_child<12 * Count>(skin_step.inverse_bind);
-    if (!MixedRules && HWY_LIKELY(skin_step.is_entry_then_child)) {
-      Vectors<12 * Count> matrices;
-      concatenate_both(state.load_local(local_of(steps[skin_step.step])), inverse_bind, state.frame,
-                       state.frame, matrices);
-      put(matrices, skin_step.entry);
+
+  RowState<MixedRules, Count> states[Walks]{};
+  Matrices matrices[Walks];
+  const auto put_at = [&](std::uint32_t entry) HWY_ATTR {
+    unrolled<Walks>([&](auto i) HWY_ATTR {
+      put_each(matrices[i], sink, palettes + entry + i * Count * entries, entries);
+    });
+  };
+  const auto put = [&](const SkinStep& step) HWY_ATTR {
+    put_at(step.entry);
+    if (HWY_LIKELY(step.repeats == 0)) return;
+    for (const std::uint32_t* const end = repeats + step.repeats; repeats != end; ++repeats)
+      put_at(*repeats);
+  };
+  std::size_t prefetched = Walks * Count * entries * sizeof(Entry);  // For the next characters.
+  for (const SkinStep& step : std::span(job.skin.steps)) {
+    for (std::size_t i = 0; i < Walks * Count * sizeof(Entry); i += sizeof(Line))
+      prefetch(palettes, prefetched + i);
+    prefetched += Walks * Count * sizeof(Entry);
+    const ChildRows inverse_bind = load_child<12 * Count>(step.inverse_bind);
+    if (!MixedRules && HWY_LIKELY(step.is_entry_then_child)) {
+      unrolled<Walks>([&](auto i) HWY_ATTR {
+        concatenate_both(states[i].load_local(local_of(step, i)), inverse_bind, states[i].frame,
+                         states[i].frame, matrices[i]);
+      });
+      put(step);
     } else {
-      if (skin_step.entry != Step::none)
-        put(concatenate(inverse_bind, state.world()), skin_step.entry);
-      if (skin_step.step == Step::none) continue;
-      const Step& step = steps[skin_step.step];
-      if (step.restore != Step::none) state.restore(slots[step.restore]);
-      state.descend(local_of(step), step.rule);
+      if (step.entry != Step::none) {
+        unrolled<Walks>(
+            [&](auto i) HWY_ATTR { matrices[i] = concatenate(inverse_bind, states[i].world()); });
+        put(step);
+      }
+      if (step.step == Step::none) continue;
+      if (step.restore != SkinStep::no_slot) {
+        unrolled<Walks>([&](auto i) HWY_ATTR {
+          states[i].restore(slots[step.restore * Walks + (step.restore == 0 ? 0 : i)]);
+        });
+      }
+      const ScaleRule rule = MixedRules ? steps[step.step].rule : ScaleRule::classic;
+      unrolled<Walks>([&](auto i) HWY_ATTR { states[i].descend(local_of(step, i), rule); });
     }
-    if (HWY_UNLIKELY(steps[skin_step.step].save != Step::none))
-      state.save(slots[steps[skin_step.step].save]);
+    if (HWY_UNLIKELY(step.save != SkinStep::no_slot))
+      unrolled<Walks>([&](auto i) HWY_ATTR { states[i].save(slots[step.save * Walks + i]); });
   }
 }
 
+/// The palettes of `Walks` characters from `first` on, each with its matrix across the lanes.
+template <bool MixedRules, std::size_t Walks, class Entry>
+HWY_INLINE void write_apart(const PaletteJob& job, std::size_t first, Entry* palettes,
+                            Sink<Entry>& sink) {
+  WorkspaceData& scratch = job.scratch;
+  const Pose* const poses = job.poses_from(first, Walks);
+  for (std::size_t i = 0; i < Walks; ++i) {
+    build_locals<MixedRules>(job.skeleton, poses[i],
+                             scratch.locals.data() + i * blocks_for(scratch.joints), 0,
+                             scratch.joints);
+  }
+  walk_to_palettes<MixedRules, Walks, 1>(job, scratch.deep_slots.data(),
+                                         palettes + first * job.skin.joints.size(), sink);
+}
+
+/// A product waits for its parent's, so several characters go down the hierarchy together. Where a
+/// matrix fits one vector, each has its own. Where it takes a vector and a half, two go side by
+/// side.
 template <bool MixedRules, class Entry>
 HWY_FLATTEN float write_all(const PaletteJob& job, Entry* palettes) {
-  const std::size_t entries = job.skin.joints.size();
-  WorkspaceData& scratch = job.scratch;
   Sink<Entry> sink;
   std::size_t first = 0;
 #if HWY_TARGET != HWY_SCALAR
   if constexpr (quads_per_vector > 1) {
-    const std::size_t end = scratch.joints <= most_joints_side_by_side ? job.count : 0;
+    const std::size_t end = job.scratch.joints <= most_joints_together ? job.count : 0;
     for (; first + quads_per_vector <= end; first += quads_per_vector) {
-      build_side_by_side<MixedRules>(job, first);
-      walk_to_palettes<MixedRules, quads_per_vector>(job, scratch.side_by_side_slots.data(),
-                                                     palettes + first * entries, sink);
+      if constexpr (vectors_for(12) == 1) {
+        write_apart<MixedRules, quads_per_vector>(job, first, palettes, sink);
+      } else {
+        build_side_by_side<MixedRules>(job, first);
+        walk_to_palettes<MixedRules, 1, quads_per_vector>(
+            job, job.scratch.side_by_side_slots.data(), palettes + first * job.skin.joints.size(),
+            sink);
+      }
     }
   }
 #endif
-  for (; first < job.count; ++first) {
-    build_locals<MixedRules>(job.skeleton, job.pose_of(first), scratch.locals.data(), 0,
-                             scratch.joints);
-    walk_to_palettes<MixedRules, 1>(job, scratch.deep_slots.data(), palettes + first * entries,
-                                    sink);
-  }
+  for (; first < job.count; ++first) write_apart<MixedRules, 1>(job, first, palettes, sink);
   return sink.finish();
 }
 
@@ -175,16 +216,16 @@ namespace {
 
 HWY_EXPORT(palette_kernels);
 
-template <class Entry, class PoseOf>
-float fill(const Skeleton& skeleton, const Skin& skin, std::size_t count, const PoseOf& pose_of,
-           std::span<Entry> palettes, Workspace& workspace) {
+template <class Entry, class PosesFrom>
+float fill(const Skeleton& skeleton, const Skin& skin, std::size_t count,
+           const PosesFrom& poses_from, std::span<Entry> palettes, Workspace& workspace) {
   RIGOR_REQUIRE(fits(skin, skeleton) &&
                 "a skin fits the skeleton that it was built for, or one with its parents");
   RIGOR_REQUIRE(palettes.size() == count * skin.size());
   const FlushSubnormals flush;
   // A std::function never allocates for a reference.
   const PaletteJob job{Access::data(skeleton), Access::data(skin), scratch_for(skeleton, workspace),
-                       count, std::cref(pose_of)};
+                       count, std::cref(poses_from)};
   using Kernel = float(const PaletteJob&, Entry*);
   return std::get<Kernel*>(HWY_DYNAMIC_DISPATCH(palette_kernels)(!job.skeleton.all_classic))(
       job, palettes.data());
@@ -193,11 +234,12 @@ float fill(const Skeleton& skeleton, const Skin& skin, std::size_t count, const 
 template <class Entry>
 float palettes_of(const Skeleton& skeleton, const Skin& skin, std::span<const Pose> locals,
                   std::span<Entry> palettes, Workspace& workspace) {
-  const auto pose_of = [&](std::size_t index) -> const Pose& {
-    RIGOR_REQUIRE(locals[index].size() == skeleton.size());
-    return locals[index];
+  const auto poses_from = [&](std::size_t first, std::size_t count) {
+    for (const Pose& pose : locals.subspan(first, count))
+      RIGOR_REQUIRE(pose.size() == skeleton.size());
+    return &locals[first];
   };
-  return fill(skeleton, skin, locals.size(), pose_of, palettes, workspace);
+  return fill(skeleton, skin, locals.size(), poses_from, palettes, workspace);
 }
 
 template <class Entry>
@@ -213,12 +255,12 @@ template <class Entry>
 float palettes_of(const Skeleton& skeleton, const Skin& skin, std::span<const Character> characters,
                   std::span<Entry> palettes, Workspace& workspace) {
   WorkspaceData& scratch = scratch_for(skeleton, workspace);
-  const auto pose_of = [&](std::size_t index) -> const Pose& {
-    Pose& pose = scratch.poses[index % most_side_by_side];
-    sample_in_turn(Access::data(skeleton), characters, index, pose, scratch);
-    return pose;
+  const auto poses_from = [&](std::size_t first, std::size_t count) {
+    sample_in_turn(Access::data(skeleton), characters, first, std::span(scratch.poses).first(count),
+                   scratch);
+    return scratch.poses.data();
   };
-  return fill(skeleton, skin, characters.size(), pose_of, palettes, workspace);
+  return fill(skeleton, skin, characters.size(), poses_from, palettes, workspace);
 }
 
 }  // namespace

@@ -13,8 +13,8 @@ struct PaletteJob {
   const SkinData& skin;
   WorkspaceData& scratch;
   std::size_t count;
-  /// The local pose of a character. Those of the last `most_side_by_side` calls stay valid.
-  std::function<const Pose&(std::size_t)> pose_of;
+  /// The local poses of at most `most_together` characters, which are valid until the next call.
+  std::function<const Pose*(std::size_t first, std::size_t count)> poses_from;
 };
 
 }  // namespace rigor::detail

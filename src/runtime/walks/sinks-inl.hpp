@@ -21,20 +21,6 @@ struct Sink {
   HWY_INLINE float finish() { return 0; }
 };
 
-/// `from_rotation_matrix` in math/quat.hpp, for axes of any length.
-HWY_INLINE V4 rotation_of(const M3& axes) {
-  const M3 m{normalize(axes.x), normalize(axes.y), normalize(axes.z)};
-  const V3 sum{m.y.z + m.z.y, m.z.x + m.x.z, m.x.y + m.y.x};
-  const V3 difference{m.y.z - m.z.y, m.z.x - m.x.z, m.x.y - m.y.x};
-  const V one = all(1);
-  const V4 by_x{one + m.x.x - m.y.y - m.z.z, sum.z, sum.y, difference.x};
-  const V4 by_y{sum.z, one - m.x.x + m.y.y - m.z.z, sum.x, difference.y};
-  const V4 by_z{sum.y, sum.x, one - m.x.x - m.y.y + m.z.z, difference.z};
-  const V4 by_w = quat(difference, one + m.x.x + m.y.y + m.z.z);
-  return normalize(select(m.z.z < all(0), select(m.x.x > m.y.y, by_x, by_y),
-                          select(m.x.x + m.y.y < all(0), by_z, by_w)));
-}
-
 /// Collects a vector's worth of matrices, and then converts them together.
 template <>
 struct Sink<DualQuatf> {
@@ -55,7 +41,8 @@ struct Sink<DualQuatf> {
     const std::size_t last = std::exchange(count, 0) - 1;  // Lanes past it repeat it.
     const Matrix m =
         gather_rows([&](std::size_t lane) { return matrices[std::min(lane, last)].values.data(); });
-    const V4 real = rotation_of(m.axes);
+    const V4 real =
+        from_rotation_rows({normalize(m.axes.x), normalize(m.axes.y), normalize(m.axes.z)});
     const V4 dual = mul(real, quat(m.origin * all(0.5F), all(0)));
     store_quads(real, [&](std::size_t lane) { return &places[std::min(lane, last)]->real.x; });
     store_quads(dual, [&](std::size_t lane) { return &places[std::min(lane, last)]->dual.x; });

@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include "rigor/runtime/hierarchy.hpp"
 #include "solve_local.hpp"
+#include "walks/plain_locals.hpp"
 #include "workspace_data.hpp"
 
 namespace rigor {
@@ -24,7 +27,15 @@ VQVd solve_with_shear(const Affined& exact, const Mat3d& shear, const VQVf& hint
 PoseFit world_to_local(const Skeleton& skeleton, std::span<const Affinef> world, Pose& local,
                        Workspace& workspace) {
   RIGOR_REQUIRE(world.size() == skeleton.size() && local.size() == skeleton.size());
-  const std::span<WorldStated> slots = detail::scratch_for(skeleton, workspace).state_slots;
+  detail::WorkspaceData& scratch = detail::scratch_for(skeleton, workspace);
+  if (const std::optional<PoseFit> plain =
+          detail::solve_plain_locals(detail::Access::data(skeleton), world, local, scratch.layer)) {
+    std::copy_n(detail::Access::blocks(scratch.layer), detail::blocks_for(local.size()),
+                detail::Access::blocks(local));
+    return *plain;
+  }
+
+  const std::span<WorldStated> slots = scratch.state_slots;
   PoseFit fit;
   WorldStated state;
   for (const detail::Step& step : detail::Access::data(skeleton).deep.steps) {

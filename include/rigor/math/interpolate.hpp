@@ -33,6 +33,7 @@ template <std::floating_point T>
 /// The path of `slerp` at an uneven speed: up to 0.016 rad from it between rotations 90° apart.
 template <std::floating_point T>
 [[nodiscard]] Quat<T> nlerp(const Quat<T>& a, const Quat<T>& b, Scalar<T> t) {
+  if constexpr (detail::four_lanes::serves<T>) return detail::four_lanes::quat_nlerp(a, b, t);
   return normalize(a * (1 - t) + same_hemisphere(b, a) * t);
 }
 
@@ -42,43 +43,15 @@ template <std::floating_point T>
   return nlerp(a, b, t);
 }
 
-namespace detail {
-
-/// For floats, slerp needs no trigonometric call. With 2φ between the two quaternions and u from
-/// -1 to 1, it lies along `middle + chord tan(uφ) / tan(φ)`. These polynomials, constant term
-/// first, are a Chebyshev fit to `φ² / sin²φ` in `sin²φ`, and a Padé approximant to `tan(x) / x` in
-/// `x²`. Both are within rounding up to φ = 45°, which is a half turn.
-inline constexpr std::array<float, 6> angle_over_sine{0.999998042F, 0.333605486F,   0.171791475F,
-                                                      0.161114048F, -0.0757400987F, 0.273408107F};
-inline constexpr std::array<float, 3> tangent_above{945, -105, 1};
-inline constexpr std::array<float, 3> tangent_below{945, -420, 15};
-
-template <std::size_t Terms>
-constexpr float polynomial(float x, const std::array<float, Terms>& coefficients) {
-  float sum = coefficients.back();
-  for (std::size_t i = Terms - 1; i > 0; --i) sum = sum * x + coefficients[i - 1];
-  return sum;
-}
-
-inline float tangent_ratio(float sine_squared, float u) {
-  const float whole = sine_squared * polynomial(sine_squared, angle_over_sine);
-  const float part = whole * u * u;
-  return u * polynomial(part, tangent_above) * polynomial(whole, tangent_below) /
-         (polynomial(part, tangent_below) * polynomial(whole, tangent_above));
-}
-
-}  // namespace detail
-
 /// Turns at a constant speed.
 template <std::floating_point T>
 [[nodiscard]] Quat<T> slerp(const Quat<T>& a, const Quat<T>& b, Scalar<T> t) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (t >= 0 && t <= 1) return detail::four_lanes::quat_slerp(a, b, t);
+  }
   // Measured from the midpoint, the half angle comes from a chord, which is accurate when small.
   const Quat<T> middle = (same_hemisphere(b, a) + a) * T(0.5);
   const Quat<T> chord = middle - a;
-  if constexpr (std::same_as<T, float>) {
-    if (t >= 0 && t <= 1)
-      return normalize(middle + chord * detail::tangent_ratio(dot(chord, chord), 2 * t - 1));
-  }
   const T sine = std::sqrt(dot(chord, chord));
   if (sine < detail::epsilon<T>) return middle + chord * (2 * t - 1);
   const T angle = std::asin(sine) * (2 * t - 1);
@@ -110,6 +83,9 @@ concept HasScale = HasParts<Transform> && requires(const Transform& transform) {
 template <class Transform, class T>
 Transform lerp_parts(const Quat<T>& rotation, const Transform& a, const Transform& b, T t,
                      ScaleCurve curve) {
+  if constexpr (four_lanes::serves<T> && std::same_as<Transform, VQS<T>>) {
+    if (curve == ScaleCurve::linear) return four_lanes::vqs_lerp(rotation, a, b, t);
+  }
   Transform result{.rotation = rotation, .translation = lerp(a.translation, b.translation, t)};
   if constexpr (HasScale<Transform>) {
     result.scale = lerp_scale(a.scale, b.scale, t, curve);

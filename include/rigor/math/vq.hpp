@@ -90,12 +90,18 @@ template <std::floating_point T>
 
 template <std::floating_point T>
 [[nodiscard]] constexpr VQ<T> inverse(const VQ<T>& vq) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (!std::is_constant_evaluated()) return detail::four_lanes::vq_inverse(vq);
+  }
   return {.rotation = inverse(vq.rotation),
           .translation = -inverse_transform_vector(vq.translation, vq)};
 }
 
 template <std::floating_point T>
 [[nodiscard]] constexpr Affine<T> to_affine(const VQ<T>& vq) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (!std::is_constant_evaluated()) return detail::four_lanes::vq_matrix<Affine<T>>(vq);
+  }
   return to_affine(to_mat3(vq.rotation), vq.translation);
 }
 

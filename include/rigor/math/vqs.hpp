@@ -28,6 +28,9 @@ template <std::floating_point T>
 
 template <std::floating_point T>
 [[nodiscard]] constexpr Vec3<T> transform_vector(const Vec3<T>& v, const VQS<T>& vqs) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (!std::is_constant_evaluated()) return detail::four_lanes::vqs_vector(v, vqs);
+  }
   return transform_vector(v * vqs.scale, vqs.rotation);
 }
 
@@ -62,6 +65,9 @@ template <std::floating_point T>
 /// Requires a scale other than zero.
 template <std::floating_point T>
 [[nodiscard]] constexpr VQS<T> inverse(const VQS<T>& vqs) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (!std::is_constant_evaluated()) return detail::four_lanes::vqs_inverse(vqs);
+  }
   return {.rotation = inverse(vqs.rotation),
           .translation = -inverse_transform_vector(vqs.translation, vqs),
           .scale = 1 / vqs.scale};
@@ -82,6 +88,9 @@ template <std::floating_point T>
 
 template <std::floating_point T>
 [[nodiscard]] constexpr Affine<T> to_affine(const VQS<T>& vqs) {
+  if constexpr (detail::four_lanes::serves<T>) {
+    if (!std::is_constant_evaluated()) return detail::four_lanes::vqs_matrix<Affine<T>>(vqs);
+  }
   return to_affine(scale_rows(detail::splat(vqs.scale), to_mat3(vqs.rotation)), vqs.translation);
 }
 

@@ -165,7 +165,8 @@ class RigWriter {
     return {.precision = options_.precision * std::min(1.0, 1.09 * budget),
             .fps = options_.fps.value_or(rate > 0 ? rate * std::ceil(23.9 / rate) : 0),
             .meshes = meshes.measured(),
-            .tolerance = budget * options_.tolerance * size_};
+            .tolerance = budget * options_.tolerance * size_,
+            .tolerance_reach = attachment_reach * size_};
   }
 
   const RigExportOptions& options_;

@@ -51,27 +51,27 @@ std::vector<VQVf> mean_pose(std::span<const Clip> clips, std::span<const VQVf> r
 }
 
 /// A pose that a branch may stand still in.
-struct Stance {
+struct StillPose {
   std::vector<Affined> world;
   std::vector<Affined> inverses;
   /// For each joint, the worst error so far if it and all below it stand so on its parent.
   std::vector<double> errors;
 };
 
-Stance stance_in(std::span<const VQVf> locals, ErrorMeter& meter) {
-  Stance stance{std::vector<Affined>(locals.size()), std::vector<Affined>(locals.size()),
-                std::vector<double>(locals.size())};
-  meter.to_world(locals, stance.world);
+StillPose still_pose(std::span<const VQVf> locals, ErrorMeter& meter) {
+  StillPose pose{std::vector<Affined>(locals.size()), std::vector<Affined>(locals.size()),
+                 std::vector<double>(locals.size())};
+  meter.to_world(locals, pose.world);
   for (const std::uint32_t joint : meter.skeleton().depth_first()) {
     const std::int32_t parent = meter.skeleton().joints()[joint].parent;
-    const auto inverse = parent == no_parent ? std::nullopt : try_inverse(stance.world[parent]);
+    const auto inverse = parent == no_parent ? std::nullopt : try_inverse(pose.world[parent]);
     if (inverse) {
-      stance.inverses[parent] = *inverse;
+      pose.inverses[parent] = *inverse;
     } else {
-      stance.errors[joint] = never_still;
+      pose.errors[joint] = never_still;
     }
   }
-  return stance;
+  return pose;
 }
 
 }  // namespace
@@ -85,29 +85,28 @@ StillBranches find_still_branches(const Skeleton& skeleton, const std::vector<bo
   data.rest.get_all(rest.locals);
   ErrorMeter meter(skeleton, {.reach = options.reach, .meshes = options.meshes}, rest);
   // The rest pose comes first. Where it is the bind pose, an entry then only repeats its anchor's.
-  std::array stances{stance_in(rest.locals, meter),
-                     stance_in(mean_pose(clips, rest.locals), meter)};
+  std::array poses{still_pose(rest.locals, meter),
+                   still_pose(mean_pose(clips, rest.locals), meter)};
   StillBranches result{std::vector<JointFate>(count)};
   for (std::size_t joint = 0; joint < count; ++joint)
-    result.fates[joint].radii = meter.radii(joint, stances[0].world[joint]);
+    result.fates[joint].radii = meter.radii(joint, poses[0].world[joint]);
 
   std::vector<Affined> world(count);
-  const auto measure = [&](Stance& stance, std::uint32_t top) {
-    double& error = stance.errors[top];
+  const auto measure = [&](StillPose& pose, std::uint32_t top) {
+    double& error = pose.errors[top];
     if (error > allowed) return;
     const std::int32_t parent = data.joints[top].parent;
-    const Affined moved = mul(stance.inverses[parent], world[parent]);
+    const Affined moved = mul(pose.inverses[parent], world[parent]);
     for (const Step& step : data.subtree_of(top)) {
       if (!skinned[step.joint] || error > allowed) continue;
-      const Affined change =
-          change_between(mul(stance.world[step.joint], moved), world[step.joint]);
+      const Affined change = change_between(mul(pose.world[step.joint], moved), world[step.joint]);
       error = meter.bound(step.joint, change, result.fates[step.joint].radii, error);
     }
   };
   for_each_pose(clips, count, [&](std::span<const VQVf> locals) {
     meter.to_world(locals, world);
-    for (Stance& stance : stances) {
-      for (std::uint32_t top = 0; top < count; ++top) measure(stance, top);
+    for (StillPose& pose : poses) {
+      for (std::uint32_t top = 0; top < count; ++top) measure(pose, top);
     }
   });
 
@@ -119,20 +118,20 @@ StillBranches find_still_branches(const Skeleton& skeleton, const std::vector<bo
   for (std::size_t next = 0; next < count;) {
     const std::uint32_t top = data.deep.steps[next].joint;
     const std::span<const Step> branch = data.subtree_of(top);
-    const auto stance = std::ranges::find_if(
-        stances, [&](const Stance& tried) { return tried.errors[top] <= allowed; });
-    if (has_any(branch, is_kept) || (stance == stances.end() && has_any(branch, skinned))) {
+    const auto pose = std::ranges::find_if(
+        poses, [&](const StillPose& tried) { return tried.errors[top] <= allowed; });
+    if (has_any(branch, is_kept) || (pose == poses.end() && has_any(branch, skinned))) {
       result.fates[top].anchor = top;
       ++next;
       continue;
     }
     next += branch.size();
-    if (stance == stances.end()) continue;
+    if (pose == poses.end()) continue;
     const auto anchor = static_cast<std::uint32_t>(data.joints[top].parent);
-    result.error = std::max(result.error, stance->errors[top]);
+    result.error = std::max(result.error, pose->errors[top]);
     for (const Step& step : branch) {
       result.fates[step.joint].anchor = anchor;
-      result.fates[step.joint].offset = mul(stance->world[step.joint], stance->inverses[anchor]);
+      result.fates[step.joint].offset = mul(pose->world[step.joint], pose->inverses[anchor]);
     }
   }
   return result;

@@ -4,7 +4,8 @@
 
 namespace rigor::bench {
 
-/// Adds the cases of a game: a whole character as in examples/character.cpp, and opening its file.
+/// Adds the cases of a game: a whole character with a player and without, crowds of players, and
+/// opening a file.
 void add_game_cases(std::vector<Case>& cases);
 
 }  // namespace rigor::bench

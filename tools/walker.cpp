@@ -1,5 +1,7 @@
 #include "walker.hpp"
 
+#include <algorithm>
+
 #include "rigor/runtime.hpp"
 #include "rigor/tracks/keys.hpp"
 
@@ -35,39 +37,103 @@ Skeleton walker_skeleton() {
   return *Skeleton::build(std::move(joints));
 }
 
-/// Every joint swings forwards and back once a loop, with the right side half a loop behind.
-Clip swinging(const Skeleton& skeleton, std::string_view name, int frames, double swing,
-              float stride) {
-  std::vector<Track> tracks;
+struct Gait {
+  std::string_view name;
+  int frames;    ///< At 30 a second.
+  float stride;  ///< The metres of one loop. With none, it stands.
+  float stance;  ///< The share of the loop for which a foot is planted.
+  double swing;  ///< Of the arms, in radians.
+};
+
+/// Where an ankle is in the character's space, that share of a loop after it landed.
+Vec3f ankle_at(const Gait& gait, float x, float share) {
+  if (gait.stride == 0) return {x, 0.07F, 0};
+  const float flown = std::max(share - gait.stance, 0.0F) / (1 - gait.stance);
+  const float ahead = flown * flown * (3 - 2 * flown) + gait.stance / 2 - share;
+  const float lift = (0.06F + 0.07F * gait.stride) * std::sin(std::numbers::pi_v<float> * flown);
+  return {x, 0.07F + lift, gait.stride * ahead};
+}
+
+/// The legs step, and every other joint swings forwards and back once a loop. The right side is
+/// half a loop behind.
+Pose pose_at(const Skeleton& skeleton, const Gait& gait, float share, Workspace& workspace) {
+  const auto wave = [&](double lag) { return std::cos(2 * std::numbers::pi * (share - lag)); };
+  Pose pose = skeleton.rest_pose();
   for (std::uint32_t joint = 0; joint < skeleton.size(); ++joint) {
-    const std::string& joint_name = skeleton.joints()[joint].name;
-    const bool is_limb = joint_name.ends_with("Leg") || joint_name.ends_with("Arm");
-    const double lag = joint_name.starts_with("Right") ? 0.5 : 0;
-    const double bend = joint_name.ends_with("tLeg") ? swing : 0;  // A knee only bends one way.
-    Track& track = tracks.emplace_back(Track{joint, Part::rotation});
-    for (int frame = 0; frame <= frames; ++frame) {
-      const double wave =
-          std::cos(2 * std::numbers::pi * (static_cast<double>(frame) / frames - lag));
+    const std::string_view name = skeleton.name(joint);
+    if (name.ends_with("Toe")) continue;
+    const double angle = wave(name.starts_with("Right") ? 0.5 : 0) * gait.swing;
+    VQVf local = pose.get(joint);
+    local.rotation = cast<float>(
+        from_axis_angle(Vec3d{1, 0.1, 0.05}, angle * (name.ends_with("Arm") ? 1 : 0.1)));
+    if (joint == 0)
+      local.translation.y =
+          gait.stride == 0 ? 0.93F : 0.86F - 0.05F * static_cast<float>(wave(0) * wave(0));
+    pose.set(joint, local);
+  }
+  for (const bool is_left : {true, false}) {
+    const std::uint32_t hip = *skeleton.find(is_left ? "LeftUpLeg" : "RightUpLeg");
+    const Vec3f ankle =
+        ankle_at(gait, is_left ? 0.1F : -0.1F, std::fmod(share + (is_left ? 0.0F : 0.5F), 1.0F));
+    reach(skeleton, {hip, hip + 1, hip + 2, {1, 0, 0}},
+          {.target = ankle, .pole = Vec3f{ankle.x, 0.5F, 9}, .rotation = Quatf{}}, pose, workspace);
+  }
+  return pose;
+}
+
+/// The contact of the foot that lands at that share of the loop: 0 or a half.
+ChannelTrack contact_track(const Gait& gait, std::uint32_t channel, float landing, float seconds) {
+  ChannelTrack track{channel, Interpolation::step, {0, landing}};
+  const float lift = std::fmod(landing + gait.stance, 1.0F);
+  track.times.push_back(lift);
+  std::ranges::sort(track.times);
+  track.times.erase(std::unique(track.times.begin(), track.times.end()), track.times.end());
+  for (float& time : track.times) {
+    const bool is_down =
+        lift > landing ? time >= landing && time < lift : time >= landing || time < lift;
+    track.values.push_back(is_down || gait.stride == 0 ? 1 : 0);
+    time *= seconds;
+  }
+  return track;
+}
+
+Clip clip_of(const Skeleton& skeleton, const Gait& gait) {
+  std::vector<Track> tracks;
+  for (std::uint32_t joint = 0; joint < skeleton.size(); ++joint)
+    tracks.push_back({joint, Part::rotation});
+  tracks.push_back({0, Part::translation});
+  Workspace workspace(skeleton);
+  for (int frame = 0; frame <= gait.frames; ++frame) {
+    const Pose pose = pose_at(
+        skeleton, gait, static_cast<float>(frame) / static_cast<float>(gait.frames), workspace);
+    for (Track& track : tracks) {
       track.times.push_back(static_cast<float>(frame) / 30);
-      append_value(track.values,
-                   from_axis_angle(Vec3d{1, 0.1, 0.05}, bend - wave * swing * (is_limb ? 1 : 0.1)));
+      const VQVd local = cast<double>(pose.get(track.joint));
+      if (track.part == Part::rotation) append_value(track.values, local.rotation);
+      if (track.part == Part::translation) append_value(track.values, local.translation);
     }
   }
   const Clip clip = pack(*Clip::build(skeleton, tracks))->clip;
-  if (stride == 0) return *clip.with({name});
-  const std::array travel{
-      Track{0, Part::translation, Interpolation::linear, {0, clip.end()}, {0, 0, 0, 0, 0, stride}}};
+  const std::array contacts{contact_track(gait, 0, 0, clip.end()),
+                            contact_track(gait, 1, 0.5F, clip.end())};
+  if (gait.stride == 0) return *clip.with({.name = gait.name, .channels = contacts});
+  const std::array travel{Track{
+      0, Part::translation, Interpolation::linear, {0, clip.end()}, {0, 0, 0, 0, 0, gait.stride}}};
   const std::array steps{Event{0, "LeftFoot"}, Event{clip.end() / 2, "RightFoot"}};
-  return *clip.with({name, travel, {}, steps});
+  return *clip.with({gait.name, travel, contacts, steps});
 }
 
 }  // namespace
 
 std::vector<std::byte> write_walker() {
   const Skeleton skeleton = walker_skeleton();
-  const std::array clips{swinging(skeleton, "walk", 36, 0.4, 1.4F),
-                         swinging(skeleton, "run", 20, 0.7, 3),
-                         swinging(skeleton, "crossarms", 150, 0.9, 0)};
+  const std::array clips{clip_of(skeleton, {"walk", 36, 1.4F, 0.6F, 0.4}),
+                         clip_of(skeleton, {"run", 20, 3, 0.25F, 0.7}),
+                         clip_of(skeleton, {"crossarms", 150, 0, 1, 0.9}),
+                         clip_of(skeleton, {"idle", 60, 0, 1, 0.05}),
+                         clip_of(skeleton, {"jog", 24, 2, 0.375F, 0.55})};
+  const std::array channels{Channel{"contact", *skeleton.find("LeftFoot")},
+                            Channel{"contact", *skeleton.find("RightFoot")}};
   const std::array skins{*Skin::build(skeleton, skeleton.depth_first())};
   std::vector<Vec3f> positions;
   std::vector<Influences> influences;
@@ -79,7 +145,7 @@ std::vector<std::byte> write_walker() {
   }
   const std::array meshes{
       RigMesh{.skin = 0, .vertices = {positions, {}, influences}, .indices = indices}};
-  return *write_rig({skeleton, clips, skins, {}, meshes});
+  return *write_rig({skeleton, clips, skins, channels, meshes});
 }
 
 }  // namespace rigor::tools

@@ -5,9 +5,18 @@
 
 namespace rigor::tools {
 
-/// The `.rig` file of a generated humanoid: a triangle on each of its 53 joints, and the clips
-/// "walk", "run" and "crossarms". The first two have root motion, and the events "LeftFoot" and
-/// "RightFoot".
+/// The `.rig` file of a generated humanoid, with a triangle on each of its 53 joints.
+///
+/// | Clip | Seconds | Metres |
+/// |---|---|---|
+/// | walk | 1.2 | 1.4 |
+/// | run | 2/3 | 3 |
+/// | crossarms | 5 | |
+/// | idle | 2 | |
+/// | jog | 0.8 | 2 |
+///
+/// Each has a contact channel for each foot, which stands still while it is planted. The gaits have
+/// the events "LeftFoot" at their start and "RightFoot" halfway.
 [[nodiscard]] std::vector<std::byte> write_walker();
 
 }  // namespace rigor::tools

@@ -19,6 +19,7 @@
 #include "rigor/runtime/pack.hpp"
 #include "rigor/runtime/palette.hpp"
 #include "rigor/runtime/playback.hpp"
+#include "rigor/runtime/player.hpp"
 #include "rigor/runtime/pose.hpp"
 #include "rigor/runtime/retarget.hpp"
 #include "rigor/runtime/rig.hpp"

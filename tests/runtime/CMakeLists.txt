@@ -1,12 +1,13 @@
 add_library(runtime-fixture OBJECT fixture.cpp)
 rigor_configure(runtime-fixture)
-target_link_libraries(runtime-fixture PUBLIC rigor::runtime test-support)
+target_link_libraries(runtime-fixture PUBLIC rigor::runtime rigor_walker test-support)
 
 rigor_add_tests(runtime
   SOURCES arrays_test.cpp bulk_test.cpp clip_test.cpp crowd_test.cpp hierarchy_test.cpp ik_test.cpp
           layers_test.cpp lod_test.cpp misuse_test.cpp pack_test.cpp palette_test.cpp playback_test.cpp
           rig_test.cpp scene_test.cpp skeleton_test.cpp skinning_test.cpp subnormal_test.cpp
           bounds_test.cpp library_test.cpp retarget_test.cpp
+          player_test.cpp
   LIBRARIES runtime-fixture)
 
 # A program of its own, because its operator new would hide small overruns from AddressSanitizer.

@@ -4,6 +4,7 @@
 
 #include "mannequin.hpp"
 #include "sample_rig.hpp"
+#include "walker.hpp"
 
 namespace {
 
@@ -148,6 +149,39 @@ TEST(Allocation, ARigOpensAndPlaysInTheCallersMemoryAlone) {
           .empty());
   deform(rig.meshes()[0].vertices, palette, positions, {}, channels);
   EXPECT_EQ(allocations, before);
+}
+
+TEST(Allocation, APlayerLivesInTheCallersMemoryAndAllocatesNothingAsItPlays) {
+  const Rig rig = built(Rig::open(tools::write_walker()));
+  const std::vector<float> mask = subtree_mask(rig.skeleton(), 3);
+  const MotionSetOptions options{.blend_spaces = {{"move", {"idle", "walk", "run"}}},
+                                 .layers = {mask}};
+  const Ground ground = [](const Vec3d& point) { return GroundHit{point.x}; };
+  std::vector<Float3x4> palettes(2 * rig.skins()[0].size());
+  std::vector<std::byte> arena(1 << 20);
+  std::pmr::monotonic_buffer_resource memory(arena.data(), arena.size(),
+                                             std::pmr::null_memory_resource());
+
+  const std::size_t before = allocations;
+  const MotionSet motions = built(MotionSet::build(rig, options, &memory));
+  std::array players{Player(motions, &memory), Player(motions, &memory)};
+  Workspace workspace(rig.skeleton(), &memory);
+  const void* const used = memory.allocate(1, 1);
+  std::array<float, 2> channels{};
+  std::size_t events = 0;
+  for (int frame = 0; frame < 20; ++frame) {
+    players[0].play(frame < 10 ? "move" : "jog");
+    players[0].play("move", {.layer = 1});
+    players[0].set_blend({3});
+    advance(players, 0.1F, workspace);
+    animate(rig.skins()[0], players, palettes, workspace, ground);
+    sample(players[0], channels);
+    events += players[0].events().size();
+    players[1] = players[0];
+  }
+  EXPECT_GT(events, 2U);
+  EXPECT_EQ(allocations, before);
+  EXPECT_EQ(memory.allocate(1, 1), static_cast<const std::byte*>(used) + 1);
 }
 
 }  // namespace

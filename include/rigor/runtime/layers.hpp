@@ -48,6 +48,10 @@ struct Character {
 [[nodiscard]] std::vector<float> subtree_mask(const Skeleton& skeleton, std::uint32_t joint,
                                               float weight = 1);
 
+/// The same into `mask`, which has the skeleton's size.
+void subtree_mask(const Skeleton& skeleton, std::uint32_t joint, std::span<float> mask,
+                  float weight = 1);
+
 /// Samples and blends one character into `pose`, which no layer may refer to.
 void sample(const Skeleton& skeleton, const Character& character, Pose& pose, Workspace& workspace);
 

@@ -92,6 +92,15 @@ class PassedEvents {
 
   [[nodiscard]] Iterator begin() const { return begin_; }
   [[nodiscard]] Iterator end() const { return end_; }
+  [[nodiscard]] std::size_t size() const {
+    return static_cast<std::size_t>((end_.index_ - begin_.index_) * begin_.step_);
+  }
+
+  /// Requires an index under `size`.
+  [[nodiscard]] Event operator[](std::size_t index) const {
+    return *Iterator(begin_.clip_, begin_.index_ + static_cast<std::int64_t>(index) * begin_.step_,
+                     begin_.step_);
+  }
 
  private:
   friend PassedEvents events_between(const Clip& clip, double from, double to);

@@ -47,6 +47,9 @@ class Skeleton {
   [[nodiscard]] std::size_t size() const;
   /// For the skeleton of a `Rig`, the first call copies the names out of the file.
   [[nodiscard]] std::span<const Joint> joints() const;
+  /// These two of one joint never allocate.
+  [[nodiscard]] std::string_view name(std::uint32_t joint) const;
+  [[nodiscard]] std::int32_t parent(std::uint32_t joint) const;
   [[nodiscard]] const Pose& rest_pose() const;
 
   /// The index of every joint, each after its parent and directly before its descendants.

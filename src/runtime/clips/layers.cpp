@@ -288,11 +288,17 @@ void sample_in_turn(const SkeletonData& skeleton, std::span<const Character> cha
 
 std::vector<float> rigor::subtree_mask(const Skeleton& skeleton, std::uint32_t joint,
                                        float weight) {
-  RIGOR_REQUIRE(joint < skeleton.size());
   std::vector<float> mask(skeleton.size());
+  subtree_mask(skeleton, joint, mask, weight);
+  return mask;
+}
+
+void rigor::subtree_mask(const Skeleton& skeleton, std::uint32_t joint, std::span<float> mask,
+                         float weight) {
+  RIGOR_REQUIRE(joint < skeleton.size() && mask.size() == skeleton.size());
+  std::ranges::fill(mask, 0.0F);
   for (const detail::Step& step : detail::Access::data(skeleton).subtree_of(joint))
     mask[step.joint] = weight;
-  return mask;
 }
 
 void rigor::sample(const Skeleton& skeleton, const Character& character, Pose& pose,

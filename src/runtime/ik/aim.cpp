@@ -1,5 +1,5 @@
-/// Aiming. A line stays a line under any scale, so each joint turns the line of sight rigidly in
-/// its own pivot space.
+/// Aiming. Each joint of a chain turns the line of sight rigidly about itself. A line stays a line
+/// under any scale, so that holds in the joint's pivot space; and for a plain joint, in the world.
 #include <hwy/base.h>
 
 #include <algorithm>
@@ -13,116 +13,183 @@ namespace rigor {
 namespace {
 
 /// A line of sight in some space.
+template <class T>
 struct Ray {
-  Vec3d origin;
-  Vec3d forward;  ///< Of unit length, or zero.
-  Vec3d up;
+  Vec3<T> origin;
+  Vec3<T> forward;  ///< Of unit length, or zero.
+  Vec3<T> up;
 };
 
-template <class Space>
-Ray ray_of(const Sight& sight, const Space& space) {
-  return {transform_point(cast<double>(sight.origin), space),
-          normalize(transform_vector(cast<double>(sight.forward), space)),
-          transform_vector(cast<double>(sight.up), space)};
+template <class T, class Space>
+Ray<T> ray_of(const Sight& sight, const Space& space) {
+  return {transform_point(cast<T>(sight.origin), space),
+          normalize(transform_vector(cast<T>(sight.forward), space)),
+          transform_vector(cast<T>(sight.up), space)};
 }
 
-/// The furthest point of the ray that is `distance` from the origin, or else the one nearest to
-/// that.
-Vec3d point_at_distance(const Ray& ray, double distance) {
-  const double nearest = -dot(ray.origin, ray.forward);
-  const double square = nearest * nearest - dot(ray.origin, ray.origin) + distance * distance;
-  return ray.origin + ray.forward * std::max(nearest + std::sqrt(std::max(square, 0.0)), 0.0);
+template <class T>
+IkFit fit_of(const Ray<T>& ray, const Vec3f& target) {
+  const Vec3<T> way = cast<T>(target) - ray.origin;
+  return {static_cast<float>(length(way - ray.forward * std::max(dot(way, ray.forward), T{0})))};
+}
+
+/// The furthest point of the ray that is as far from the origin as `target`, or else the one
+/// nearest to that.
+template <class T>
+Vec3<T> point_as_far_as(const Ray<T>& ray, const Vec3<T>& target) {
+  const T nearest = -dot(ray.origin, ray.forward);
+  const T square = nearest * nearest - dot(ray.origin, ray.origin) + dot(target, target);
+  return ray.origin + ray.forward * std::max(nearest + std::sqrt(std::max(square, T{0})), T{0});
 }
 
 /// The share of a turn from 0 to 1.
-Quatd share_of(const Quatd& turn, double share) {
-  return share == 1 ? turn
-                    : normalize(cast<double>(
-                          slerp(Quatf{}, cast<float>(turn), static_cast<float>(share))));
+template <class T>
+Quat<T> share_of(const Quat<T>& turn, T share) {
+  return share == 1 ? turn : slerp(Quat<T>{}, turn, share);
 }
 
 /// The share of the turn from one direction to another that goes up or down and then round the unit
 /// vector `vertical`, as a turret does. `fallback` is as for `swing`.
-Quatd upright_turn(const Vec3d& from, const Vec3d& to, const Vec3d& vertical, const Vec3d& fallback,
-                   double share) {
+template <class T>
+Quat<T> upright_turn(const Vec3<T>& from, const Vec3<T>& to, const Vec3<T>& vertical,
+                     const Vec3<T>& fallback, T share) {
   // A direction near the vertical has no heading to speak of, so there the shortest way takes over.
-  constexpr double sure_heading = 0.1;  // The square of a sine.
-  const Vec3d level_from = detail::across(from, vertical);
-  const Vec3d level_to = detail::across(to, vertical);
-  const double levelness = std::min(dot(level_from, level_from) * dot(to, to),
-                                    dot(level_to, level_to) * dot(from, from));
-  const Quatd heading =
-      levelness > 0 && vertical != Vec3d{}
-          ? share_of(detail::swing(level_from, level_to, vertical),
-                     std::min(levelness / (sure_heading * dot(from, from) * dot(to, to)), 1.0))
-          : Quatd{};
-  const Quatd tilt = detail::swing(from, transform_vector(to, inverse(heading)), fallback);
+  constexpr auto sure_heading = T(0.1);  // The square of a sine.
+  const Vec3<T> level_from = detail::across(from, vertical);
+  const Vec3<T> level_to = detail::across(to, vertical);
+  const T levelness = std::min(dot(level_from, level_from), dot(level_to, level_to));
+  const Quat<T> heading = levelness > 0 && vertical != Vec3<T>{}
+                              ? share_of(detail::swing(level_from, level_to, vertical),
+                                         std::min(levelness / sure_heading, T{1}))
+                              : Quat<T>{};
+  const Quat<T> tilt = detail::swing(from, transform_vector(to, inverse(heading)), fallback);
   return mul(share_of(tilt, share), share_of(heading, share));
 }
 
-/// No more than `limit` radians of `turn`.
-Quatd limit_turn(const Quatd& turn, double limit) {
-  if (limit >= std::numbers::pi || std::abs(turn.w) >= std::cos(limit / 2)) return turn;
-  return from_axis_angle(detail::vector_part(same_hemisphere(turn, Quatd{})), limit);
+/// What one joint adds to the aim, about the origin of a space in which it turns rigidly. `up` is a
+/// unit vector or zero. With `rolls`, the line's own up turns towards it too.
+template <class T>
+Quat<T> turn_towards(const Ray<T>& ray, const Vec3<T>& target, const Vec3<T>& up,
+                     const AimJoint& link, bool rolls) {
+  const Vec3<T> to = normalize(target);
+  const T share = link.share;
+  Quat<T> turn =
+      upright_turn(normalize(point_as_far_as(ray, target)), to, up, ray.up, rolls ? 1 : share);
+  if (rolls) {
+    const Quatd roll = detail::roll(cast<double>(transform_vector(ray.up, turn)), cast<double>(up),
+                                    cast<double>(to));
+    turn = share_of(mul(turn, cast<T>(roll)), share);
+  }
+  const T limit = link.limit;
+  if (link.limit >= std::numbers::pi_v<float> || std::abs(turn.w) >= std::cos(limit / 2))
+    return turn;
+  return from_axis_angle(detail::vector_part(same_hemisphere(turn, {})), limit);
 }
 
-/// `before` is room for the rotations that the chain had.
-template <class State>
-HWY_FLATTEN IkFit aim_as(const detail::PoseWalk& walk, const Sight& sight,
-                         std::span<const AimJoint> chain, const AimGoal& goal, Pose& pose,
-                         Pose& before) {
-  const detail::SkeletonData& data = walk.skeleton;
-  const auto carrier = static_cast<std::int32_t>(sight.joint);
-  const auto is_first_turn = [&](std::size_t i) {
-    return std::ranges::count(chain.first(i), chain[i].joint, &AimJoint::joint) == 0;
-  };
+/// A chain under any scale, in doubles. It walks down to each joint as its turn comes.
+class ScaledChain {
+ public:
+  ScaledChain(const detail::PoseWalk& walk, const Sight& sight, std::span<const AimJoint> chain)
+      : walk_(walk), sight_(sight), chain_(chain) {}
 
-  // All the joints lie on one path, and nothing above the highest of them moves.
-  std::uint32_t highest = sight.joint;
-  for (const AimJoint& link : chain) {
-    if (data.is_in_subtree(highest, link.joint)) highest = link.joint;
-  }
-  const std::int32_t base = data.joints[highest].parent;
-  const auto base_state = walk.state_of<State>(base);
-
-  // The weight applies to each joint's whole turn. Until the end they turn fully, for the later
-  // ones to see.
-  for (std::size_t i = 0; i < chain.size(); ++i) {
-    const auto [joint, share, limit] = chain[i];
-    if (goal.weight < 1 && is_first_turn(i)) before.set(joint, pose.get(joint));
-
-    const auto [unturned, to_outside] =
-        detail::pivot_of(walk, joint, walk.descend(base, base_state, data.joints[joint].parent));
+  void turn(std::size_t index, const Vec3f& target, const Vec3f& up, bool rolls, Pose& pose) {
+    const std::uint32_t joint = chain_[index].joint;
+    const auto [unturned, to_outside] = detail::pivot_of(
+        walk_, joint, walk_.state_of<WorldStated>(walk_.skeleton.joints[joint].parent));
     const Quatd rotation = detail::local_of<double>(pose, joint).rotation;
-    const auto seen_from =
-        detail::space_of(walk.descend(static_cast<std::int32_t>(joint), unturned, carrier));
-    const Ray ray = ray_of(sight, mul(seen_from, detail::turned(rotation, decltype(seen_from){})));
-    const Vec3d target = detail::point_into(goal.target, to_outside);
-
-    const Vec3d from = point_at_distance(ray, length(target));
-    const Vec3d up =
-        normalize(detail::vector_into(cast<double>(goal.up.value_or(goal.vertical)), to_outside));
-    const bool rolls = goal.up && i + 1 == chain.size();
-    Quatd turn = upright_turn(from, target, up, ray.up, rolls ? 1 : share);
-    if (rolls) {
-      turn = share_of(
-          mul(turn, detail::roll(transform_vector(ray.up, turn), up, normalize(target))), share);
-    }
-    detail::turn_joint(pose, joint, mul(rotation, limit_turn(turn, limit)), 1);
+    const Affined seen_from =
+        to_affine(walk_.descend(static_cast<std::int32_t>(joint), unturned, carrier()));
+    const Quatd added = turn_towards(
+        ray_of<double>(sight_, mul(seen_from, detail::turned(rotation, Affined{}))),
+        detail::point_into(target, to_outside),
+        normalize(detail::vector_into(cast<double>(up), to_outside)), chain_[index], rolls);
+    detail::turn_joint(pose, joint, mul(rotation, added), 1);
   }
 
-  for (std::size_t i = 0; i < chain.size() && goal.weight < 1; ++i) {
-    if (!is_first_turn(i)) continue;
+  [[nodiscard]] Ray<double> ray() const {
+    return ray_of<double>(sight_, to_affine(walk_.state_of<WorldStated>(carrier())));
+  }
+
+ private:
+  [[nodiscard]] std::int32_t carrier() const { return static_cast<std::int32_t>(sight_.joint); }
+
+  const detail::PoseWalk& walk_;
+  const Sight& sight_;
+  std::span<const AimJoint> chain_;
+};
+
+/// A chain of plain joints, in floats. It walks once, and then carries along what each turn moves.
+class PlainChain {
+ public:
+  static constexpr std::size_t most_joints = 8;
+
+  PlainChain(const detail::PoseWalk& walk, const Sight& sight, std::span<const AimJoint> chain)
+      : skeleton_(walk.skeleton), chain_(chain) {
+    std::int32_t last = no_parent;
+    VQSd state;
+    const auto world_of = [&](std::uint32_t joint) {
+      const bool is_below = last != no_parent && skeleton_.is_in_subtree(joint, last);
+      state = walk.descend(is_below ? last : no_parent, is_below ? state : VQSd{},
+                           static_cast<std::int32_t>(joint));
+      last = static_cast<std::int32_t>(joint);
+      return cast<float>(state);
+    };
+    for (std::size_t i = 0; i < chain.size(); ++i) {
+      const VQSf world = world_of(chain[i].joint);
+      joints_[i] = {world.rotation, world.translation};
+    }
+    ray_ = ray_of<float>(sight, world_of(sight.joint));
+  }
+
+  void turn(std::size_t index, const Vec3f& target, const Vec3f& up, bool rolls, Pose& pose) {
+    const std::uint32_t joint = chain_[index].joint;
+    const auto [rotation, pivot] = joints_[index];
+    const Quatf added = turn_towards<float>({ray_.origin - pivot, ray_.forward, ray_.up},
+                                            target - pivot, normalize(up), chain_[index], rolls);
+    const Quatf own =
+        detail::quat(transform_vector(detail::vector_part(added), inverse(rotation)), added.w);
+    detail::set_rotation(pose, joint,
+                         normalize(mul(own, detail::local_of<float>(pose, joint).rotation)));
+
+    const VQf moved{added, pivot - transform_vector(pivot, added)};
+    ray_ = {transform_point(ray_.origin, moved), transform_vector(ray_.forward, added),
+            transform_vector(ray_.up, added)};
+    for (std::size_t i = index + 1; i < chain_.size(); ++i) {
+      if (skeleton_.is_in_subtree(chain_[i].joint, joint)) joints_[i] = mul(joints_[i], moved);
+    }
+  }
+
+  [[nodiscard]] const Ray<float>& ray() const { return ray_; }
+
+ private:
+  const detail::SkeletonData& skeleton_;
+  std::span<const AimJoint> chain_;
+  std::array<VQf, most_joints> joints_;  ///< In the world.
+  Ray<float> ray_;
+};
+
+/// The weight applies to each joint's whole turn. So they all turn fully first, for the later ones
+/// to see. `before` is room for the rotations that they had.
+template <class Chain>
+HWY_FLATTEN IkFit aim_with(const detail::PoseWalk& walk, const Sight& sight,
+                           std::span<const AimJoint> chain, const AimGoal& goal, Pose& pose,
+                           Pose& before) {
+  for (std::size_t i = 0; i < chain.size() && goal.weight < 1; ++i)
+    before.set(chain[i].joint, pose.get(chain[i].joint));
+  Chain joints(walk, sight, chain);
+  for (std::size_t i = 0; i < chain.size(); ++i)
+    joints.turn(i, goal.target, goal.up.value_or(goal.vertical), goal.up && i + 1 == chain.size(),
+                pose);
+  if (goal.weight == 1) return fit_of(joints.ray(), goal.target);
+
+  for (std::size_t i = 0; i < chain.size(); ++i) {
     const std::uint32_t joint = chain[i].joint;
+    if (std::ranges::count(chain.first(i), joint, &AimJoint::joint) > 0) continue;
     const Quatd turned = detail::local_of<double>(pose, joint).rotation;
     pose.set(joint, before.get(joint));
     detail::turn_joint(pose, joint, turned, goal.weight);
   }
-
-  const Ray ray = ray_of(sight, detail::space_of(walk.descend(base, base_state, carrier)));
-  const Vec3d to_target = cast<double>(goal.target) - ray.origin;
-  return {static_cast<float>(
-      length(to_target - ray.forward * std::max(dot(to_target, ray.forward), 0.0)))};
+  return fit_of(Chain(walk, sight, {}).ray(), goal.target);
 }
 
 }  // namespace
@@ -142,9 +209,10 @@ IkFit aim(const Skeleton& skeleton, const Sight& sight, std::span<const AimJoint
   detail::WorkspaceData& scratch = detail::scratch_for(skeleton, workspace);
   const detail::FlushSubnormals flush;
   const detail::PoseWalk walk{data, pose, scratch.path};
-  return walk.is_plain(static_cast<std::int32_t>(sight.joint))
-             ? aim_as<VQSd>(walk, sight, chain, goal, pose, scratch.layer)
-             : aim_as<WorldStated>(walk, sight, chain, goal, pose, scratch.layer);
+  const auto carrier = static_cast<std::int32_t>(sight.joint);
+  return chain.size() <= PlainChain::most_joints && walk.is_plain(carrier)
+             ? aim_with<PlainChain>(walk, sight, chain, goal, pose, scratch.layer)
+             : aim_with<ScaledChain>(walk, sight, chain, goal, pose, scratch.layer);
 }
 
 IkFit aim(const Skeleton& skeleton, const Sight& sight, const AimGoal& goal, Pose& pose,

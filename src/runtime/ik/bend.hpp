@@ -1,8 +1,18 @@
 #pragma once
 
+#include <algorithm>
+
 #include "rigor/math.hpp"
 
 namespace rigor::detail {
+
+/// Past the soft start, the length nears the longest and never gets there. A limb that is already
+/// past it starts to ease from its `present` length, so that it is never pulled in.
+[[nodiscard]] inline double soften(double wanted, double present, double longest, double softness) {
+  const double soft = std::min(longest * softness, longest - present);
+  const double excess = wanted - (longest - soft);
+  return soft > 0 && excess > 0 ? longest - soft * std::exp(-excess / soft) : wanted;
+}
 
 /// A limb's middle joint. When the lower bone points along the unit vector w, the limb's end is at
 /// `upper + w * lower` from its root. Under uneven scale that is on an ellipsoid, and not a sphere.

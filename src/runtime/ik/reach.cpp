@@ -16,6 +16,7 @@ namespace {
 using detail::across;
 using detail::origin_of;
 using detail::Pivot;
+using detail::soften;
 
 /// A limb that is bent by less than this sine has no side of its own.
 constexpr double least_bend = 1e-4;
@@ -40,14 +41,6 @@ Vec3d bending_side(const Vec3d& straight, const Vec3d& direction, const Vec3d& h
     if (length(side) > least_bend * length(other)) return normalize(side);
   }
   return detail::perpendicular(straight);
-}
-
-/// Past the soft start, the length nears the longest and never gets there. A limb that is already
-/// past it starts to ease from its `present` length, so that it is never pulled in.
-double soften(double wanted, double present, double longest, double softness) {
-  const double soft = std::min(longest * softness, longest - present);
-  const double excess = wanted - (longest - soft);
-  return soft > 0 && excess > 0 ? longest - soft * std::exp(-excess / soft) : wanted;
 }
 
 template <class State>

@@ -8,11 +8,9 @@ constexpr double least_sine = 1e-6;
 
 }  // namespace
 
-Quatd swing(const Vec3d& from, const Vec3d& to, const Vec3d& fallback) {
+Quatd swing_back(const Vec3d& from, const Vec3d& to, const Vec3d& fallback) {
   const double lengths = std::sqrt(dot(from, from) * dot(to, to));
   if (lengths == 0) return {};
-  const double cosine = dot(from, to);
-  if (cosine > -0.99 * lengths) return normalize(quat(cross(from, to), lengths + cosine));
   const Vec3d axis = across(fallback, normalize(from));
   if (length(cross(from, to)) > least_sine * lengths || axis == Vec3d{})
     return rotation_between(from, to);
@@ -31,11 +29,7 @@ Quatd turn_joint(Pose& pose, std::uint32_t joint, const Quatd& wanted, double we
   if (weight == 0) return own;
   const Quatd turned =
       normalize(weight == 1 ? same_hemisphere(wanted, own) : slerp(own, wanted, weight));
-  float* to = &Access::blocks(pose)[joint / block_size].values[joint % block_size];
-  for (const double component : {turned.x, turned.y, turned.z, turned.w}) {
-    *to = static_cast<float>(component);
-    to += block_size;
-  }
+  set_rotation(pose, joint, cast<float>(turned));
   return turned;
 }
 

@@ -1,35 +1,17 @@
 /// Root motion and channels: what plays beside the pose, and blends as the pose does.
+#include "playback/curves.hpp"
+
 #include "clips/characters.hpp"
-#include "clips/clip_data.hpp"
 #include "playback/loops.hpp"
 #include "rig/rig_data.hpp"
-#include "rigor/tracks/keys.hpp"
 
 namespace rigor {
 namespace {
 
 using detail::ClipData;
 using detail::Curve;
-
-/// The keys of one target of a clip, if it has any.
-template <class Value>
-std::optional<Keys<Value>> find_keys(const Clip* clip, std::uint32_t target) {
-  if (clip == nullptr) return std::nullopt;
-  const ClipData& data = detail::Access::data(*clip);
-  const std::span<const Curve> curves = data[data.extras().curves];
-  const auto curve = std::ranges::lower_bound(curves, target, {}, &Curve::target);
-  if (curve == curves.end() || curve->target != target) return std::nullopt;
-  const auto [interpolation, times, values] = detail::keys_of(data, *curve);
-  return Keys<Value>(interpolation, times, values);
-}
-
-/// A rig's clip has its own numbers for its channels, which another rig's need not share.
-std::optional<Keys<double>> channel_keys(const Clip* clip, const Channel& channel,
-                                         std::uint32_t index) {
-  const auto* const own = clip ? detail::Access::data(*clip).links.channels.get() : nullptr;
-  const std::optional<std::uint32_t> target = own ? own->find(channel, index) : index;
-  return target ? find_keys<double>(clip, *target) : std::nullopt;
-}
+using detail::find_keys;
+using detail::RootPath;
 
 double weight_at(const Layer& layer, std::uint32_t joint) {
   detail::require_valid_weight(layer);
@@ -96,25 +78,6 @@ VQd repeated(VQd step, std::int64_t count) {
   return whole;
 }
 
-VQd travel_between(const Clip* clip, double from, double to) {
-  const auto translation = find_keys<Vec3d>(clip, Curve::root_translation);
-  const auto rotation = find_keys<Quatd>(clip, Curve::root_rotation);
-  if ((!translation && !rotation) || from == to) return {};
-  const auto place_at = [&](double time) {
-    return VQd{rotation ? rotation->at(time) : Quatd{},
-               translation ? translation->at(time) : Vec3d{}};
-  };
-  const detail::LoopTime first = detail::split_into_loops(*clip, from);
-  const detail::LoopTime last = detail::split_into_loops(*clip, to);
-  VQd place = place_at(last.time);
-  if (last.loop != first.loop) {
-    // Each loop starts where the one before it ended.
-    const VQd one_loop = mul(inverse(place_at(clip->start())), place_at(clip->end()));
-    place = mul(place, repeated(one_loop, last.loop - first.loop));
-  }
-  return mul(place, inverse(place_at(first.time)));
-}
-
 /// The joint that the root motion was taken from, in the first of the clips that has any.
 std::optional<std::uint32_t> root_joint_of(const Character& character) {
   for (std::size_t i = 0; i <= character.layers.size(); ++i) {
@@ -130,15 +93,64 @@ std::optional<std::uint32_t> root_joint_of(const Character& character) {
 
 }  // namespace
 
+std::optional<Keys<double>> detail::channel_keys(const Clip* clip, const Channel& channel,
+                                                 std::uint32_t index) {
+  const auto* const own = clip ? detail::Access::data(*clip).links.channels.get() : nullptr;
+  const std::optional<std::uint32_t> target = own ? own->find(channel, index) : index;
+  return target ? find_keys<double>(clip, *target) : std::nullopt;
+}
+
+RootPath::RootPath(const Clip* clip)
+    : translation_(find_keys<Vec3d>(clip, Curve::root_translation)),
+      rotation_(find_keys<Quatd>(clip, Curve::root_rotation)),
+      start_(clip != nullptr ? clip->start() : 0),
+      end_(clip != nullptr ? clip->end() : 0) {}
+
+VQd RootPath::place_at(double time) const {
+  return {rotation_ ? rotation_->at(time) : Quatd{},
+          translation_ ? translation_->at(time) : Vec3d{}};
+}
+
+bool RootPath::is_steady() const {
+  const VQd first = place_at(start_);
+  const Vec3d travel = place_at(end_).translation - first.translation;
+  const auto is_on_line = [&](double time) {
+    const VQd place = place_at(time);
+    const Vec3d even = first.translation + travel * ((time - start_) / (end_ - start_));
+    return place.rotation == first.rotation &&
+           length(place.translation - even) <= 1e-6 * length(travel);
+  };
+  const auto keeps_to_line = [&](const auto& keys) {
+    return !keys || (keys->interpolation() == Interpolation::linear &&
+                     std::ranges::all_of(keys->times(), is_on_line));
+  };
+  return keeps_to_line(translation_) && keeps_to_line(rotation_);
+}
+
+VQd RootPath::between(double from, double to) const {
+  if (!moves() || from == to) return {};
+  const detail::LoopTime first = detail::split_into_loops(from, start_, end_ - start_);
+  const detail::LoopTime last = detail::split_into_loops(to, start_, end_ - start_);
+  if (!rotation_ && last.loop == first.loop)
+    return {.translation = translation_->at(last.time) - translation_->at(first.time)};
+  VQd place = place_at(last.time);
+  if (last.loop != first.loop) {
+    // Each loop starts where the one before it ended.
+    const VQd one_loop = mul(inverse(place_at(start_)), place_at(end_));
+    place = mul(place, repeated(one_loop, last.loop - first.loop));
+  }
+  return mul(place, inverse(place_at(first.time)));
+}
+
 VQf root_motion(const Clip& clip, double from, double to) {
-  return cast<float>(travel_between(&clip, from, to));
+  return cast<float>(RootPath(&clip).between(from, to));
 }
 
 VQf root_motion(const Character& character) {
   const std::optional<std::uint32_t> joint = root_joint_of(character);
   if (!joint) return {};
   const auto travel_of = [](const Layer& layer) {
-    return travel_between(layer.clip, double{layer.time} - layer.elapsed, layer.time);
+    return RootPath(layer.clip).between(double{layer.time} - layer.elapsed, layer.time);
   };
   const auto add_nothing = [](const VQd& blended, const Layer& /*layer*/, double /*weight*/) {
     return blended;
@@ -153,7 +165,7 @@ void sample(std::span<const Channel> channels, const Character& character,
   for (std::uint32_t i = 0; i < channels.size(); ++i) {
     const double rest = channels[i].rest;
     const auto value_of = [&](const Layer& layer) {
-      const auto keys = channel_keys(layer.clip, channels[i], i);
+      const auto keys = detail::channel_keys(layer.clip, channels[i], i);
       return keys ? keys->at(layer.time) : rest;
     };
     const auto reference_of = [&](const Layer& layer) -> double {

@@ -42,28 +42,14 @@ Result<Cycle> Cycle::build(Clip clip, std::span<const std::string_view> markers)
   return cycle;
 }
 
-double Cycle::seconds() const {
-  return (times_.back() - times_.front()) * static_cast<double>(per_unit_) /
-         static_cast<double>(times_.size() - 1);
-}
+double Cycle::seconds() const { return detail::Markers{times_, per_unit_}.seconds(); }
 
 double Cycle::time_at(double phase) const {
-  const std::size_t markers = times_.size() - 1;
-  const auto [loop, passed] = detail::split_into_loops(phase * static_cast<double>(per_unit_), 0,
-                                                       static_cast<double>(markers));
-  const std::size_t last = std::min(static_cast<std::size_t>(passed), markers - 1);
-  return static_cast<double>(loop) * (times_.back() - times_.front()) + times_[last] +
-         (times_[last + 1] - times_[last]) * (passed - static_cast<double>(last));
+  return detail::Markers{times_, per_unit_}.time_at(phase);
 }
 
 double Cycle::phase_at(double time) const {
-  const double duration = times_.back() - times_.front();
-  if (duration == 0) return 0;
-  const auto [loop, within] = detail::split_into_loops(time, times_.front(), duration);
-  const auto next = std::upper_bound(times_.begin() + 1, times_.end() - 1, within);
-  const std::int64_t passed = loop * (std::ssize(times_) - 1) + (next - times_.begin() - 1);
-  return (static_cast<double>(passed) + (within - next[-1]) / (next[0] - next[-1])) /
-         static_cast<double>(per_unit_);
+  return detail::Markers{times_, per_unit_}.phase_at(time);
 }
 
 Layer Cycle::play(double from, double to, float weight) const {

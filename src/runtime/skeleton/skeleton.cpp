@@ -124,14 +124,23 @@ std::span<const Joint> Skeleton::joints() const {
   return data_->joints;
 }
 
+std::string_view Skeleton::name(std::uint32_t joint) const {
+  RIGOR_REQUIRE(joint < size());
+  return data_->names_in_file.empty() ? data_->joints[joint].name : data_->names_in_file[joint];
+}
+
+std::int32_t Skeleton::parent(std::uint32_t joint) const {
+  RIGOR_REQUIRE(joint < size());
+  return data_->joints[joint].parent;
+}
+
 const Pose& Skeleton::rest_pose() const { return data_->rest; }
 
 std::span<const std::uint32_t> Skeleton::depth_first() const { return data_->depth_first; }
 
 std::optional<std::uint32_t> Skeleton::find(std::string_view name) const {
   for (std::uint32_t i = 0; i < size(); ++i) {
-    const bool is_from_file = !data_->names_in_file.empty();
-    if ((is_from_file ? data_->names_in_file[i] : data_->joints[i].name) == name) return i;
+    if (this->name(i) == name) return i;
   }
   return std::nullopt;
 }

@@ -45,6 +45,11 @@ function(rigor_compile_as_one target)
   endif()
 endfunction()
 
+# A program in C99. It is linked as C++, so that it gets the flags that the library was built with.
+function(rigor_configure_c target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF LINKER_LANGUAGE CXX)
+endfunction()
+
 # The static library rigor::LAYER, from the sources that follow its name.
 function(rigor_add_layer layer)
   add_library(rigor_${layer} STATIC ${ARGN})

@@ -29,11 +29,18 @@ if(TARGET rigor-sample)
   set_tests_properties(examples.palette PROPERTIES FIXTURES_REQUIRED arm)
 endif()
 
-if(TARGET rigor-walker AND UNIX)  # It maps its file with mmap.
-  # The walk covers 1.4 m in 1.2 s, and the run 4.5 m a second: about 11 m in all.
-  rigor_add_example(character character.cpp LIBRARIES rigor::runtime ARGUMENTS walker.rig
-                    EXPECT "^frame 1: LeftFoot[^\n]*\nframe 3[67]: RightFoot.*z = 1[01]\\.")
+if(TARGET rigor-walker AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME examples.walker COMMAND rigor-walker walker.rig)
   set_tests_properties(examples.walker PROPERTIES FIXTURES_SETUP walker)
+  # It walks 3.6 m, runs 16 m, turns round, and goes 10 m back.
+  set(story "^frame [67].: RightFoot at z = 0.*z = (19|20)\\..*z = [89]\\.[^\n]*\nIts arms are free")
+  rigor_add_example(character character.cpp LIBRARIES rigor::runtime ARGUMENTS walker.rig
+                    EXPECT "${story}")
   set_tests_properties(examples.character PROPERTIES FIXTURES_REQUIRED walker)
+  if(rigor_tests_c)
+    rigor_add_example(character-c character.c LIBRARIES rigor::c_runtime ARGUMENTS walker.rig
+                      EXPECT "${story}")
+    rigor_configure_c(character-c)
+    set_tests_properties(examples.character-c PROPERTIES FIXTURES_REQUIRED walker)
+  endif()
 endif()

@@ -139,20 +139,47 @@ TEST_P(Retargeting, ABoundClipIsAClipLikeAnyOther) {
 
 TEST_P(Retargeting, ALargeSkeletonInAnotherOrderKeepsEveryPartOfEveryJoint) {
   Random random(4);
-  std::vector<Joint> joints = random_joints(random, 300, ScaleRule::classic, Scales::one);
+  std::vector<Joint> joints = random_joints(random, 530, ScaleRule::classic, Scales::one);
   for (std::size_t i = 0; i < joints.size(); ++i) joints[i].name = std::to_string(i);
   const Skeleton source = built(Skeleton::build(joints));
   std::ranges::reverse(joints);
   for (Joint& joint : joints)
-    joint.parent = joint.parent == no_parent ? no_parent : 299 - joint.parent;
-  const std::vector<Track> tracks = dense_tracks(random, 300, Scales::mirrored);
+    joint.parent = joint.parent == no_parent ? no_parent : 529 - joint.parent;
+  const std::vector<Track> tracks = dense_tracks(random, 530, Scales::mirrored);
   const Clip bound = built(built(Retargeter::build(source, built(Skeleton::build(joints))))
                                .bind(built(Clip::build(source, tracks))));
-  Pose pose(300);
+  Pose pose(530);
   sample(bound, 0.3F, pose);
   std::vector<VQVd> wanted = expected_locals(source, tracks, 0.3F);
   std::ranges::reverse(wanted);
   EXPECT_LE(worst_gap(locals_of(pose), wanted), 1e-4);
+}
+
+TEST_P(Retargeting, ACrowdMayMixBoundClipsWithItsOwn) {
+  Random random(10);
+  const Skeleton target = mannequin({.axes = 1});
+  std::vector<Clip> clips{built(Clip::build(target, flailing(target, random)))};
+  for (const Skeleton& source : {target, mannequin({.legs = 2}), mannequin({.without = "Head"})}) {
+    clips.push_back(built(built(Retargeter::build(source, target))
+                              .bind(built(Clip::build(source, flailing(source, random))))));
+  }
+  std::vector<Character> characters;
+  for (const std::size_t clip : {1, 2, 3, 2, 0, 3, 2, 0, 1})
+    characters.push_back({&clips[clip], static_cast<float>(random.between(0, 1))});
+  const Skin skin = built(Skin::build(target, target.depth_first()));
+  std::vector<Float3x4> palettes(characters.size() * skin.size());
+  Workspace workspace(target);
+  animate(target, skin, characters, palettes, workspace);
+  Pose pose(target.size());
+  for (std::size_t i = 0; i < characters.size(); ++i) {
+    sample(*characters[i].clip, characters[i].time, pose);
+    const std::vector<Affined> world = expected_world(target.joints(), locals_of(pose));
+    for (std::size_t entry = 0; entry < skin.size(); ++entry) {
+      ASSERT_LE(gap(cast<double>(to_affine(palettes[i * skin.size() + entry])),
+                    world[skin.joints()[entry]]),
+                whole_rig);
+    }
+  }
 }
 
 TEST(Retargeter, AClipFileWhoseRestPoseIsItsFirstFramePlaysExactly) {

@@ -55,9 +55,8 @@ HWY_EXPORT(sample_groups);
 void sample_jobs(std::span<const SampleJob> jobs) { HWY_DYNAMIC_DISPATCH(sample_groups)(jobs); }
 
 void sample_blocks(const ClipData& clip, float time, Block<VQVf>* pose) {
-  if (clip.links.binding) return sample_bound(*clip.links.binding, time, pose);
   const SampleJob job{&clip, time, pose, nullptr};
-  sample_jobs({&job, 1});
+  (clip.links.binding ? sample_bound_jobs : sample_jobs)({&job, 1});
 }
 
 void sample_clip(const ClipData& clip, float time, Pose& pose) {

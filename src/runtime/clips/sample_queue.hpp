@@ -5,7 +5,7 @@
 
 namespace rigor::detail {
 
-/// One clip to sample. It is not a bound one.
+/// One clip to sample.
 struct SampleJob {
   const ClipData* clip;
   float time;
@@ -13,27 +13,35 @@ struct SampleJob {
   const SampleTree* added;  ///< If it is set, it stands for the clip's own samples around `time`.
 };
 
-/// `sample_blocks` for each of at most `SampleQueue::capacity` jobs.
+/// `sample_blocks` for each of at most `SampleQueue::capacity` jobs, of which none is of a bound
+/// clip; and the same where all are.
 void sample_jobs(std::span<const SampleJob> jobs);
+void sample_bound_jobs(std::span<const SampleJob> jobs);
 
 class SampleQueue {
  public:
   static constexpr std::size_t capacity = 4;
 
-  /// `sample_clip`, by the time that `finish` returns.
-  void add(const ClipData& clip, float time, Pose& pose) {
-    if (clip.links.binding) return sample_clip(clip, time, pose);
-    jobs_[count_++] = {&clip, time, Access::blocks(pose), nullptr};
+  /// `sample_blocks`, by the time that `finish` returns.
+  void add(const ClipData& clip, float time, Block<VQVf>* pose) {
+    const bool is_bound = clip.links.binding != nullptr;
+    if (is_bound != are_bound_) finish();
+    are_bound_ = is_bound;
+    jobs_[count_++] = {&clip, time, pose, nullptr};
     if (count_ == capacity) finish();
   }
 
+  void add(const ClipData& clip, float time, Pose& pose) { add(clip, time, Access::blocks(pose)); }
+
   void finish() {
-    if (count_ > 0) sample_jobs({jobs_.data(), std::exchange(count_, 0)});
+    if (count_ > 0)
+      (are_bound_ ? sample_bound_jobs : sample_jobs)({jobs_.data(), std::exchange(count_, 0)});
   }
 
  private:
   std::array<SampleJob, capacity> jobs_;
   std::size_t count_ = 0;
+  bool are_bound_ = false;
 };
 
 }  // namespace rigor::detail

@@ -96,7 +96,7 @@ std::vector<Track> unpacked_tracks(const ClipData& clip) {
 
 std::vector<Track> tracks_of(const Clip& clip) {
   const ClipData& data = Access::data(clip);
-  if (data.links.binding) return bound_tracks(*data.links.binding);
+  if (data.links.binding) return bound_tracks(data);
   std::vector<Track> tracks = unpacked_tracks(data);
   for (const SharedGroup& group : data[data.header.shared]) append_shared(data, group, tracks);
   for (const StaggeredGroup& group : data[data.header.staggered])

@@ -70,7 +70,7 @@ Track carried_track(const Track& source, std::uint32_t joint, LocalMap map) {
 }
 
 /// A joint that sums the motion of several gets a linear key wherever any of them has one.
-void append_summed_tracks(const Binding& binding, const Detour& detour,
+void append_summed_tracks(const ClipData& clip, const Detour& detour,
                           std::span<const Track> source_tracks, std::vector<Track>& tracks) {
   std::vector<float> times;
   for (const Track& track : source_tracks) {
@@ -81,16 +81,17 @@ void append_summed_tracks(const Binding& binding, const Detour& detour,
   times.erase(std::unique(times.begin(), times.end()), times.end());
   for (const Part part : {Part::rotation, Part::translation, Part::scale})
     tracks.push_back({detour.joint, part, Interpolation::linear, times});
-  Pose pose(binding.retargeter->target.size());
+  Pose pose(clip.skeleton.size());
   for (const float time : times) {
-    sample_bound(binding, time, Access::blocks(pose));
+    sample_clip(clip, time, pose);
     for (Track& track : std::span(tracks).last(3)) append_part(track, pose.get(detour.joint));
   }
 }
 
 }  // namespace
 
-std::vector<Track> bound_tracks(const Binding& binding) {
+std::vector<Track> bound_tracks(const ClipData& clip) {
+  const Binding& binding = *clip.links.binding;
   const RetargeterData& retargeter = *binding.retargeter;
   std::vector<Track> source_tracks = tracks_of(binding.source);
   if (retargeter.changes_nothing) return source_tracks;
@@ -101,7 +102,7 @@ std::vector<Track> bound_tracks(const Binding& binding) {
   std::vector<Track> tracks;
   std::vector<bool> is_summed(retargeter.target.size());
   for (const Detour* const detour : binding.workload.detours) {
-    append_summed_tracks(binding, *detour, source_tracks, tracks);
+    append_summed_tracks(clip, *detour, source_tracks, tracks);
     is_summed[detour->joint] = true;
   }
   for (std::uint32_t joint = 0; joint < retargeter.target.size(); ++joint) {

@@ -1,4 +1,5 @@
 /// The retargeter's work in a frame.
+#include "clips/sample_queue.hpp"
 #include "retarget/retargeter_data.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -111,14 +112,31 @@ void travel_along(const Detour& detour, const LocalMap& map, const Block<VQVf>* 
   target[detour.joint / block_size].set(detour.joint % block_size, map(local));
 }
 
-/// Not inlined, so that a small skeleton takes no more of the stack than its own size of buffer.
-template <std::size_t Joints>
-HWY_NOINLINE void sample_on_stack(const Binding& binding, float time, Block<VQVf>* pose) {
+/// How many blocks a bound clip needs for its source's pose.
+std::size_t source_blocks(const SampleJob& job) {
+  const RetargeterData& retargeter = *job.clip->links.binding->retargeter;
+  return retargeter.changes_nothing ? 0 : blocks_for(Access::data(retargeter.source).rest.size());
+}
+
+/// Not inlined, so that small skeletons take no more of the stack than their own size of buffer.
+template <std::size_t Blocks>
+HWY_NOINLINE void sample_on_stack(std::span<const SampleJob> jobs) {
   // A `Block` would fill itself with identities, only to be written over.
-  alignas(Block<VQVf>) std::byte storage[blocks_for(Joints) * sizeof(Block<VQVf>)];
-  auto* const source = reinterpret_cast<Block<VQVf>*>(storage);
-  sample_blocks(Access::data(binding.source), time, source);
-  carry_pose(*binding.retargeter, binding.workload, source, pose);
+  alignas(Block<VQVf>) std::byte storage[Blocks * sizeof(Block<VQVf>)];
+  auto* unused = reinterpret_cast<Block<VQVf>*>(storage);
+  std::array<Block<VQVf>*, SampleQueue::capacity> sources{};
+  SampleQueue queue;
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const std::size_t blocks = source_blocks(jobs[i]);
+    sources[i] = blocks == 0 ? jobs[i].pose : std::exchange(unused, unused + blocks);
+    queue.add(Access::data(jobs[i].clip->links.binding->source), jobs[i].time, sources[i]);
+  }
+  queue.finish();
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const Binding& binding = *jobs[i].clip->links.binding;
+    if (!binding.retargeter->changes_nothing)
+      carry_pose(*binding.retargeter, binding.workload, sources[i], jobs[i].pose);
+  }
 }
 
 }  // namespace
@@ -132,14 +150,16 @@ void carry_pose(const RetargeterData& retargeter, const Workload& workload,
   }
 }
 
-void sample_bound(const Binding& binding, float time, Block<VQVf>* pose) {
-  constexpr std::size_t usual_joints = 256;
-  if (binding.retargeter->changes_nothing) {
-    sample_blocks(Access::data(binding.source), time, pose);
-  } else if (Access::data(binding.retargeter->source).rest.size() <= usual_joints) {
-    sample_on_stack<usual_joints>(binding, time, pose);
+void sample_bound_jobs(std::span<const SampleJob> jobs) {
+  constexpr std::size_t usual_blocks = blocks_for(512);
+  std::size_t blocks = 0;
+  for (const SampleJob& job : jobs) blocks += source_blocks(job);
+  if (blocks <= usual_blocks) {
+    sample_on_stack<usual_blocks>(jobs);
+  } else if (jobs.size() == 1) {
+    sample_on_stack<blocks_for(most_source_joints)>(jobs);
   } else {
-    sample_on_stack<most_source_joints>(binding, time, pose);
+    for (const SampleJob& job : jobs) sample_bound_jobs({&job, 1});
   }
 }
 

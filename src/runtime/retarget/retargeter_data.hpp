@@ -111,9 +111,8 @@ struct Binding {
 void carry_pose(const RetargeterData& retargeter, const Workload& workload,
                 const Block<VQVf>* source, Block<VQVf>* target);
 
-/// `sample_blocks` and `tracks_of`, for a clip that has a binding.
-void sample_bound(const Binding& binding, float time, Block<VQVf>* pose);
-[[nodiscard]] std::vector<Track> bound_tracks(const Binding& binding);
+/// `tracks_of`, for a clip that has a binding.
+[[nodiscard]] std::vector<Track> bound_tracks(const ClipData& clip);
 
 /// The one of `source` that plays on `channel` of the target, if any.
 [[nodiscard]] std::optional<std::uint32_t> source_channel(const JointPairing& pairing,

@@ -20,6 +20,11 @@ bool bind_alike(const Affinef& a, const Affinef& b) {
          length(a.origin - b.origin) <= 1e-5F * std::max(length(a.origin), size);
 }
 
+void mark_joints(const Skin& skin, const Skeleton& skeleton, std::vector<bool>& marks) {
+  RIGOR_REQUIRE(detail::fits(skin, skeleton));
+  for (const std::uint32_t joint : skin.joints()) marks[joint] = true;
+}
+
 /// Renumbers skins and clips for the joints that are left.
 class LodBuilder {
  public:
@@ -138,7 +143,7 @@ class LodBuilder {
     const Result<Clip> poses =
         detail::assemble_clip(lod_.skeleton, clip.start(), clip.end(),
                               detail::group_keys(lod_.skeleton, tracks, clip.start()));
-    if (!poses) return poses;
+    if (!poses) return poses.error();
     const std::uint32_t root = detail::Access::data(clip).extras().root_joint;
     return detail::with_extras_of(clip, *poses, root < numbers_.size() ? number_of(root) : 0);
   }
@@ -165,14 +170,10 @@ Result<Lod> make_lod(const Skeleton& skeleton, std::span<const Skin> skins,
   for (const Clip& clip : clips) detail::data_for(detail::Access::data(skeleton), clip);
 
   std::vector<bool> skinned(skeleton.size());
-  const auto mark = [&](const Skin& skin) {
-    RIGOR_REQUIRE(detail::fits(skin, skeleton));
-    for (const std::uint32_t joint : skin.joints()) skinned[joint] = true;
-  };
-  std::ranges::for_each(skins, mark);
+  for (const Skin& skin : skins) mark_joints(skin, skeleton, skinned);
   for (const auto& [skin, vertices] : options.meshes) {
     RIGOR_REQUIRE(skin != nullptr && detail::has_influences_for_each_vertex(vertices));
-    mark(*skin);
+    mark_joints(*skin, skeleton, skinned);
   }
   if (options.keep.empty() && std::ranges::count(skinned, true) == 0)
     return error_at("skins", "no joint moves a skin or is to be kept, so none would be left");

@@ -95,11 +95,11 @@ class SampleAdder {
   [[nodiscard]] float middle_of(const Stretch& stretch) const {
     float early = stretch.from;
     float late = stretch.to;
-    for (float time = std::midpoint(early, late); time != early && time != late;
-         time = std::midpoint(early, late)) {
+    for (;;) {
+      const float time = std::midpoint(early, late);
+      if (time == early || time == late) return late;
       (share_of(stretch, time) < 0.5F ? early : late) = time;
     }
-    return late;
   }
 
   [[nodiscard]] float share_of(const Stretch& stretch, float time) const {

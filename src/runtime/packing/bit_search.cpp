@@ -100,9 +100,9 @@ class BitSearch {
     if (!add_bits()) return false;
     take_back_bits();
 
-    std::vector<Quantiser> quantisers;
+    std::vector<Quantiser> quantisers(widths_.size());
     std::vector<std::uint32_t> codes;
-    for (std::size_t i = 0; i < widths_.size(); ++i) quantisers.push_back(quantiser_of(i));
+    for (std::size_t i = 0; i < widths_.size(); ++i) quantisers[i] = quantiser_of(i);
     for (std::size_t sample = 0; sample < samples.count; ++sample) {
       for (std::size_t i = 0; i < widths_.size(); ++i) {
         const PackedChannel& channel = plan_.channels[i];

@@ -234,11 +234,8 @@ float fill(const Skeleton& skeleton, const Skin& skin, std::size_t count,
 template <class Entry>
 float palettes_of(const Skeleton& skeleton, const Skin& skin, std::span<const Pose> locals,
                   std::span<Entry> palettes, Workspace& workspace) {
-  const auto poses_from = [&](std::size_t first, std::size_t count) {
-    for (const Pose& pose : locals.subspan(first, count))
-      RIGOR_REQUIRE(pose.size() == skeleton.size());
-    return &locals[first];
-  };
+  for (const Pose& pose : locals) RIGOR_REQUIRE(pose.size() == skeleton.size());
+  const auto poses_from = [&](std::size_t first, std::size_t /*count*/) { return &locals[first]; };
   return fill(skeleton, skin, locals.size(), poses_from, palettes, workspace);
 }
 

@@ -112,6 +112,20 @@ TEST(ExportRig, HoldsOnlyTheImagesThatAreUsedAndNoFolder) {
               ElementsAre(doc::Image{"paint.png", "\x89PNG pixels"}));
 }
 
+TEST(ExportRig, InstancesAreLostAndMaterialEffectsAreWarnedOf) {
+  Document source = small_document();
+  source.extensions = {"KHR_materials_transmission", "KHR_materials_volume"};
+  const ExportedRig tinted = *export_rig(*assemble({source}));
+  EXPECT_TRUE(tinted.passed());
+  EXPECT_THAT(messages(tinted.diagnostics),
+              testing::Contains(HasSubstr("not hold KHR_materials_volume")));
+  EXPECT_THAT(messages(tinted.diagnostics), testing::Each(testing::Not(HasSubstr("transmission"))));
+
+  source.nodes[2].extensions = {{"EXT_mesh_gpu_instancing"}};
+  EXPECT_FALSE(export_rig(*assemble({source}))->passed());
+  EXPECT_TRUE(export_rig(*assemble({source}), {.accept = {WarningKind::mesh}})->passed());
+}
+
 TEST(ExportRig, APrimitiveKeepsOnlyTheVerticesThatItDraws) {
   Document source = small_document();
   std::vector<doc::Primitive>& halves = source.meshes[0].primitives;

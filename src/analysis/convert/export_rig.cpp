@@ -50,9 +50,31 @@ std::vector<Track> root_motion_tracks(const edit::RootMotion& motion) {
           motion.rotation};
 }
 
+/// A GLB keeps the extensions that rigor does not model. A `.rig` has no place for them.
+void warn_of_extensions(const Document& document, std::vector<Warning>& warnings) {
+  constexpr std::string_view instancing = "EXT_mesh_gpu_instancing";
+  for (std::size_t i = 0; i < document.nodes.size(); ++i) {
+    const doc::Node& node = document.nodes[i];
+    if (node.mesh &&
+        std::ranges::count(node.extensions, instancing, &doc::ExtensionUse::name) > 0) {
+      warnings.push_back({WarningKind::mesh, Severity::loss, place_of("nodes", i, node.name),
+                          "a .rig holds its mesh once, and none of its GPU instances"});
+    }
+  }
+  for (const std::string& name : document.extensions) {
+    // A rig's materials have a transmission, and its channels show and hide.
+    if (name == instancing || name == "KHR_materials_transmission" || name == "KHR_node_visibility")
+      continue;
+    const bool is_effect = name.find("_materials_") != std::string::npos;
+    warnings.push_back({is_effect ? WarningKind::material : WarningKind::extension,
+                        Severity::warning, "", "a .rig does not hold " + name});
+  }
+}
+
 /// What the document has and the file will not.
 void warn_of_what_a_rig_lacks(const Document& document, const RigMeshes& meshes,
                               const RigMaterials& materials, std::vector<Warning>& warnings) {
+  warn_of_extensions(document, warnings);
   bool has_more_sets = false;
   for (const doc::Mesh& mesh : document.meshes) {
     for (const doc::Primitive& primitive : mesh.primitives)

@@ -201,7 +201,7 @@ double measure_precision(ExportedRig& output, EngineMeter& meter) {
     return std::max(found.joint_distance, found.vertex_distance);
   };
   const std::vector<Deviation> at_frames = meter.by_clip({}, Extent::frames);
-  const std::vector<Deviation> always = meter.by_clip(in_the_runtime);
+  const std::vector<Deviation> always = meter.by_clip({});
   double worst = furthest(at_frames.back());
   for (std::size_t i = 0; i < output.clips.size(); ++i) {
     output.clips[i].error = furthest(at_frames[i]);

@@ -126,10 +126,7 @@ EngineMeter Judge::measure(std::string_view bytes, Converted& output) const {
   EngineMeter meter(*output.result, std::move(pairings), goal_.tolerance, carried_);
   for (const Engine engine : goal_.engines)
     output.raise_to(output.engines.emplace_back(meter.play_in(engine, goal_.fps)));
-  // Other commands read a `.rig` as linear keys, so it must hold by slerp as well.
-  for (const Simulation& how : {in_the_runtime, Simulation{}}) {
-    if (goal_.engines.empty()) output.raise_to(meter.deviation(how));
-  }
+  if (goal_.engines.empty()) output.raise_to(meter.deviation({}));
   return meter;
 }
 
@@ -179,7 +176,7 @@ void Judge::find_limits(Converted& output, EngineMeter& meter) const {
     // Axes tell a shear from what else is wrong, since weights do not move them.
     const auto adds_error = [&](const WorstCase Deviation::*part) {
       const double share = (meter.deviation({how.product}).*part).share;
-      return share > std::max(tolerance, (meter.deviation({}).*part).share + tolerance / 8);
+      return share > std::max(tolerance, 1.125 * (meter.deviation({}).*part).share);
     };
     add_if(ExportLimit::shear,
            how.product && (adds_error(&Deviation::axes) || adds_error(&Deviation::joint) ||

@@ -7,9 +7,6 @@
 
 namespace rigor::detail {
 
-/// The runtime turns by nlerp between the samples of a packed clip.
-inline constexpr Simulation in_the_runtime{.nlerp = true};
-
 /// What the output has to hold.
 struct Goal {
   std::vector<Engine> engines{};  ///< Empty plays the file by its own rules, as the runtime does.

@@ -92,12 +92,48 @@ std::vector<Track> unpacked_tracks(const ClipData& clip) {
   return tracks;
 }
 
+/// A packed clip turns by nlerp between its samples, and a track by slerp. In a step of θ radians
+/// that is cut into n, the two are at most θ³ / 32n² apart, so only a flick needs more keys.
+void follow_nlerp(Track& track) {
+  constexpr float gap = 5e-5F;
+  constexpr float most_pieces = 16;
+  const auto key = [&](std::size_t i) {
+    const float* q = &track.values[4 * i];
+    return Quatf{q[0], q[1], q[2], q[3]};
+  };
+  Track cut{track.joint, track.part, track.interpolation};
+  const auto add = [&](float time, const Quatf& q) {
+    if (!cut.times.empty() && time <= cut.times.back()) return;
+    cut.times.push_back(time);
+    cut.values.insert(cut.values.end(), {q.x, q.y, q.z, q.w});
+  };
+  add(track.times[0], key(0));
+  for (std::size_t i = 1; i < track.times.size(); ++i) {
+    const float turn = 2 * std::acos(std::min(abs(dot(key(i - 1), key(i))), 1.0F));
+    const float cube = turn * turn * turn;
+    // In one piece they are nearer still: θ³ / 250.
+    const int pieces = cube > 250 * gap
+                           ? static_cast<int>(std::min(std::sqrt(cube / 32 / gap) + 1, most_pieces))
+                           : 1;
+    for (int piece = 1; piece < pieces; ++piece) {
+      const float share = static_cast<float>(piece) / static_cast<float>(pieces);
+      const float time = std::lerp(track.times[i - 1], track.times[i], share);
+      if (time < track.times[i]) add(time, nlerp(key(i - 1), key(i), share));
+    }
+    add(track.times[i], key(i));
+  }
+  track = std::move(cut);
+}
+
 }  // namespace
 
 std::vector<Track> tracks_of(const Clip& clip) {
   const ClipData& data = Access::data(clip);
   if (data.links.binding) return bound_tracks(data);
   std::vector<Track> tracks = unpacked_tracks(data);
+  for (Track& track : tracks) {
+    if (track.part == Part::rotation) follow_nlerp(track);
+  }
   for (const SharedGroup& group : data[data.header.shared]) append_shared(data, group, tracks);
   for (const StaggeredGroup& group : data[data.header.staggered])
     append_staggered(data, group, tracks);

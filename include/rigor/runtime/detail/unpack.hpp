@@ -8,7 +8,7 @@ namespace rigor::detail {
 /// Tracks that move as the clip does. They may have more keys than those that it was built from.
 [[nodiscard]] std::vector<Track> tracks_of(const Clip& clip);
 
-/// The most bytes of times and values that `tracks_of` would allocate. It allocates nothing itself.
+/// The bytes of times and values that `tracks_of` would allocate, but for the keys of flicks.
 /// Packed samples can take no bits at all, so the size of a clip does not bound this.
 [[nodiscard]] std::uint64_t unpacked_track_bytes(const Clip& clip);
 

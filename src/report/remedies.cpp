@@ -106,6 +106,10 @@ std::string Wording::verdict(const Converted& output) const {
         "plays as its source does{}{}", right.empty() ? "" : " in " + listed(right),
         is_bounded ? furthest < 1e-6 * output.size ? ", exactly" : ", to within " + length(furthest)
                    : ", at its frames");
+    const std::vector<Engine> coarse = engines_among(
+        output.engines, [](const EngineResult& one) { return one.at_frames.has_value(); });
+    if (is_bounded && !coarse.empty())
+      text += fmt::format("; in {}, at its frames", listed(coarse));
   } else if (wrong.empty()) {
     text = output.engines.empty() ? "differs from its source" : "is not what was asked for";
   } else {

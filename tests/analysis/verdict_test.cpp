@@ -259,6 +259,24 @@ TEST(CompareLosses, MissingVerticesAndMeshesFail) {
   }
 }
 
+TEST(CompareLosses, TrianglesThatAreDroppedOrTurnedOverFail) {
+  const auto solid = [](std::vector<std::uint32_t> corners) {
+    Document document = figure();
+    doc::Primitive& skin = document.meshes[0].primitives[0];
+    skin.positions[1].z += 0.5F;
+    skin.topology = doc::Topology::triangles;
+    skin.indices = std::move(corners);
+    return document;
+  };
+  const Document source = solid({0, 1, 2, 0, 2, 7, 0, 7, 1, 1, 7, 2});
+  EXPECT_TRUE(compared(source, solid({2, 7, 0, 0, 1, 2, 7, 2, 1, 0, 7, 1})).passed);
+  for (const Document& other :
+       {solid({0, 1, 2, 1, 7, 2}), solid({1, 0, 2, 2, 0, 7, 7, 0, 1, 7, 1, 2})}) {
+    EXPECT_THAT(compared(source, other).losses,
+                ElementsAre(Field(&Warning::kind, WarningKind::mesh)));
+  }
+}
+
 TEST(CompareLosses, WhatIsHiddenOrNeverDrawnMayBeMissing) {
   Document half = figure();
   doc::Primitive& skin = half.meshes[0].primitives[0];
@@ -298,6 +316,8 @@ TEST(CompareLosses, AMorphTargetThatNoClipDrivesCounts) {
   targets = {{{7}, {{0, 0.05F, 0}}}, {{7}, {{0, -0.05F, 0}}}};
   Document other = source;
   std::ranges::reverse(other.meshes[0].primitives[0].morph_targets);
+  EXPECT_FALSE(compared(source, other).passed) << "each name has the other's shape";
+  std::ranges::reverse(other.meshes[0].morphs);
   EXPECT_TRUE(compared(source, other).passed);
   other.meshes[0].primitives[0].morph_targets[0].positions = {{}};
   EXPECT_THAT(compared(source, other).losses,

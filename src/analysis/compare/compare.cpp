@@ -133,6 +133,10 @@ CompareReport compare_assets(const Asset& source, const Asset& other,
   report.raise_to(in_metres(difference.worst, metres));
   report.rest_differs = difference.rest.worst.share() > options.tolerance;
   if (report.share() > options.tolerance) report.diagnosis = diagnose(comparison, difference.worst);
+  // Whatever else differs would change the faces too.
+  if (!options.joints_only && !report.diagnosis && !report.rest_differs && report.losses.empty()) {
+    if (const auto loss = find_face_loss(source, other, matches.space)) report.losses = {*loss};
+  }
   report.passed = !report.diagnosis && report.losses.empty();
   report.correspondence = std::make_shared<const Correspondence>(std::move(matches));
   return report;

@@ -75,6 +75,10 @@ void warn_of_extensions(const Document& document, std::vector<Warning>& warnings
 void warn_of_what_a_rig_lacks(const Document& document, const RigMeshes& meshes,
                               const RigMaterials& materials, std::vector<Warning>& warnings) {
   warn_of_extensions(document, warnings);
+  // What is amiss with a camera or a light is no loss to a file that holds neither.
+  std::erase_if(warnings, [](const Warning& warning) {
+    return warning.kind == WarningKind::camera || warning.kind == WarningKind::light;
+  });
   bool has_more_sets = false;
   for (const doc::Mesh& mesh : document.meshes) {
     for (const doc::Primitive& primitive : mesh.primitives)

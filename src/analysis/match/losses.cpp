@@ -8,6 +8,7 @@
 #include "rigor/analysis/detail/skinning.hpp"
 #include "rigor/document/detail/hidden_meshes.hpp"
 #include "rigor/document/detail/places.hpp"
+#include "rigor/document/detail/triangles.hpp"
 
 namespace rigor::detail {
 namespace {
@@ -51,6 +52,16 @@ class AtRest {
     return sum;
   }
 
+  /// Whether a mirror takes part in posing the mesh, which makes engines turn its faces round.
+  [[nodiscard]] bool is_mirrored(const Mesh& mesh) const {
+    const std::span<const std::uint32_t> nodes = palette_nodes(asset, mesh);
+    for (std::size_t entry = 0; entry < nodes.size(); ++entry) {
+      if (determinant(axes(mul(inverse_bind(asset, mesh, entry), world_[nodes[entry]]))) < 0)
+        return true;
+    }
+    return determinant(axes(world_[mesh.node])) < 0;
+  }
+
   const Asset& asset;
   std::vector<bool> hidden;  ///< For each node.
 
@@ -76,6 +87,52 @@ std::set<std::array<float, 3>> drawn_positions(const Document& document, std::ui
   return drawn;
 }
 
+/// What the triangles of a file add up to, however they are split into meshes.
+struct Faces {
+  double area = 0;
+  double volume = 0;  ///< Below 0 if they face inwards.
+  bool has_mirror = false;
+};
+
+Faces sum_faces(const Asset& loaded, const Vec3d& anchor, const Mat3d& space) {
+  // Only the whole document has triangles, and its vertices may be split along seams.
+  const Document whole = value_or_refuse(to_document(loaded));
+  const Asset asset = value_or_refuse(to_asset(whole));
+  const AtRest rest(asset, anchor, space);
+  Faces sum;
+  std::vector<std::array<Vec3d, 3>> triangles;
+  Vec3d centre;
+  for (const Mesh& mesh : asset.meshes) {
+    const doc::Index index = whole.nodes[mesh.node].mesh;
+    if (rest.hidden[mesh.node] || !index) continue;
+    sum.has_mirror |= rest.is_mirrored(mesh);
+    const std::vector<Vec3f> at = rest.vertices(mesh);
+    std::size_t first = 0;
+    for (const doc::Primitive& part : whole.meshes[*index].primitives) {
+      const std::vector<std::uint32_t> corners = triangle_list(part);
+      for (std::size_t i = 0; i + 2 < corners.size(); i += 3) {
+        const auto corner = [&](std::size_t k) { return cast<double>(at[first + corners[i + k]]); };
+        const auto& [a, b, c] = triangles.emplace_back(std::array{corner(0), corner(1), corner(2)});
+        const double area = length(cross(b - a, c - a)) / 2;
+        sum.area += area;
+        centre += (a + b + c) * (area / 3);
+      }
+      first += part.positions.size();
+    }
+  }
+  if (sum.area > 0) centre = centre * (1 / sum.area);
+  for (const auto& [a, b, c] : triangles) sum.volume += dot(a - centre, cross(b - a, c - a)) / 6;
+  return sum;
+}
+
+/// Empty if the file gives it none.
+std::string_view morph_name(const Asset& asset, const Mesh& mesh, std::size_t target) {
+  const doc::Index index = asset.nodes[mesh.node].mesh;
+  if (!index || *index >= asset.storage->meshes.size()) return {};
+  const std::vector<doc::Morph>& morphs = asset.storage->meshes[*index].morphs;
+  return target < morphs.size() ? std::string_view(morphs[target].name) : std::string_view{};
+}
+
 class LossFinder {
  public:
   LossFinder(const Asset& source, const Asset& other, const Correspondence& matches,
@@ -94,7 +151,7 @@ class LossFinder {
       for_each_vertex_pair(pair, mesh,
                            [&](std::uint32_t a, std::uint32_t) { is_paired[a] = true; });
       for (std::size_t i = 0; mesh.morph_targets && i < mesh.morph_targets->size(); ++i) {
-        if (!has_morph(pair, (*mesh.morph_targets)[i])) lost_morphs_[pair.source].insert(i);
+        if (!has_morph(pair, i)) lost_morphs_[pair.source].insert(i);
       }
     }
   }
@@ -120,11 +177,12 @@ class LossFinder {
   }
 
  private:
-  /// Whether any target of the other's mesh does what `target` does. Exporters rename and reorder.
-  [[nodiscard]] bool has_morph(const MeshPair& pair, const doc::MorphTarget& target) const {
+  /// Whether a target of the other's mesh does what the source's does: one of the same name, or
+  /// without that any, since exporters rename and reorder.
+  [[nodiscard]] bool has_morph(const MeshPair& pair, std::size_t target) const {
     const Mesh& from = source_.asset.meshes[pair.source];
     const Mesh& to = other_.asset.meshes[pair.other];
-    const std::vector<Vec3f> wanted = source_.offsets(from, target);
+    const std::vector<Vec3f> wanted = source_.offsets(from, (*from.morph_targets)[target]);
     std::array<std::uint32_t, 2> furthest{};
     float reach = 0;
     for_each_vertex_pair(pair, from, [&](std::uint32_t a, std::uint32_t b) {
@@ -134,17 +192,23 @@ class LossFinder {
     const float allowed =
         std::max(tolerance_ * objects_.mesh_sizes[pair.source], kept_morph_share * reach);
     if (reach <= allowed) return true;
-    return to.morph_targets &&
-           std::ranges::any_of(*to.morph_targets, [&](const doc::MorphTarget& one) {
-             if (length(other_.offset(to, one, furthest[1]) - wanted[furthest[0]]) > allowed)
-               return false;
-             const std::vector<Vec3f> got = other_.offsets(to, one);
-             bool agrees = true;
-             for_each_vertex_pair(pair, from, [&](std::uint32_t a, std::uint32_t b) {
-               agrees &= length(got[b] - wanted[a]) <= allowed;
-             });
-             return agrees;
-           });
+    const std::string_view name = morph_name(source_.asset, from, target);
+    std::vector<std::size_t> all;
+    std::vector<std::size_t> namesakes;
+    for (std::size_t i = 0; to.morph_targets && i < to.morph_targets->size(); ++i) {
+      all.push_back(i);
+      if (!name.empty() && morph_name(other_.asset, to, i) == name) namesakes.push_back(i);
+    }
+    return std::ranges::any_of(namesakes.empty() ? all : namesakes, [&](std::size_t i) {
+      const doc::MorphTarget& one = (*to.morph_targets)[i];
+      if (length(other_.offset(to, one, furthest[1]) - wanted[furthest[0]]) > allowed) return false;
+      const std::vector<Vec3f> got = other_.offsets(to, one);
+      bool agrees = true;
+      for_each_vertex_pair(pair, from, [&](std::uint32_t a, std::uint32_t b) {
+        agrees &= length(got[b] - wanted[a]) <= allowed;
+      });
+      return agrees;
+    });
   }
 
   [[nodiscard]] bool is_paired(std::size_t mesh, std::size_t vertex) const {
@@ -205,6 +269,27 @@ std::vector<Warning> find_losses(const Asset& source, const Asset& other,
                                  double tolerance) {
   if (source.meshes.empty()) return {};
   return LossFinder(source, other, matches, objects, tolerance).run();
+}
+
+std::optional<Warning> find_face_loss(const Asset& source, const Asset& other, const Mat3d& space) {
+  // Another diagonal in each quad changes the area by less than this.
+  constexpr double same_area = 0.03;
+  if (source.meshes.empty() || !source.source || !other.source) return std::nullopt;
+  const Vec3d anchor = find_anchor(source);
+  const Faces before = sum_faces(source, anchor, {});
+  const Faces after = sum_faces(other, anchor, space);
+  const auto loss = [](const std::string& cause) {
+    return Warning{WarningKind::mesh, Severity::loss, "", cause};
+  };
+  if (before.area > 0 && abs(after.area - before.area) > same_area * before.area) {
+    return loss("the other file's triangles cover " +
+                std::to_string(std::lround(100 * after.area / before.area)) +
+                "% of the area of the source's");
+  }
+  const bool has_inside = abs(before.volume) > 1e-3 * std::pow(before.area, 1.5);
+  if (has_inside && !before.has_mirror && !after.has_mirror && after.volume / before.volume < -0.5)
+    return loss("the other file's triangles face the other way");
+  return std::nullopt;
 }
 
 }  // namespace rigor::detail

@@ -40,4 +40,8 @@ void match_vertices(const Asset& source, const Asset& other, VertexOrder order,
                                                const Correspondence& matches,
                                                const Objects& objects, double tolerance);
 
+/// A loss if triangles were dropped, added, scrambled or turned over, though every vertex is there.
+[[nodiscard]] std::optional<Warning> find_face_loss(const Asset& source, const Asset& other,
+                                                    const Mat3d& space);
+
 }  // namespace rigor::detail

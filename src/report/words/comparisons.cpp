@@ -67,9 +67,12 @@ std::string Wording::likely_cause(const CompareReport& report) const {
 
 Explanation Wording::explain(const CompareReport& report) const {
   const std::string size = length(report.size / asset_.space.metres_per_unit);
+  const auto wrong =
+      static_cast<std::size_t>(std::ranges::count(report.clips, false, &ClipComparison::passed));
+  const std::size_t count = report.diagnosis ? wrong : report.clips.size();
   const std::string scope =
       fmt::format("{} of its size ({}), in {}", percent(report.tolerance), size,
-                  report.clips.empty() ? "the rest pose" : counted(report.clips.size(), "clip"));
+                  count == 0 ? "the rest pose" : counted(count, "clip"));
   Explanation words;
   words.headline = report.diagnosis ? "differs from its source by more than " + scope
                    : report.passed

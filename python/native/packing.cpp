@@ -19,7 +19,8 @@ std::vector<Influences> influences_by_vertex(const Mesh& mesh) {
 
 /// Lengths are in metres, both ways. The precision holds at the asset's vertices.
 std::tuple<Clip, std::size_t, std::size_t, double, double, double> pack_asset_clip(
-    const Asset& asset, std::size_t index, double precision, double reach, double fps) {
+    const Asset& asset, std::size_t index, double precision, double reach, double fps,
+    double tolerance) {
   std::vector<Skin> skins;
   std::vector<std::vector<Influences>> influences;
   for (const Mesh& mesh : asset.meshes) {
@@ -40,7 +41,7 @@ std::tuple<Clip, std::size_t, std::size_t, double, double, double> pack_asset_cl
   const Clip clip = unwrap(Clip::build(asset.skeleton, asset.storage->clips.at(index).tracks));
   const double metres = asset.space.metres_per_unit;
   const rigor::Packed packed =
-      unwrap(pack(clip, {precision / metres, reach / metres, fps, meshes}));
+      unwrap(pack(clip, {precision / metres, reach / metres, fps, meshes, tolerance / metres}));
   return {packed.clip,           packed.clip.size_in_bytes(),           clip.size_in_bytes(),
           packed.error * metres, packed.error_between_samples * metres, packed.fps};
 }

@@ -39,15 +39,17 @@ class PackedClip:
 
 
 def pack(asset: Asset | Document | FilePath, clip: int | str = 0, *, precision: float = 0.0001,
-         reach: float = 0.03, fps: float | None = None) -> PackedClip:
+         reach: float = 0.03, fps: float | None = None,
+         tolerance: float | None = None) -> PackedClip:
     """Packs one clip, by its index or its name, into as few bits as hold `precision`.
 
     That holds at the asset's vertices, and at all points within `reach` of a joint. Both are in
-    metres. Without `fps` the clip is sampled at its own rate.
+    metres. Without `fps` the clip is sampled at its own rate. `precision` holds at its frames,
+    and `tolerance`, also in metres, at all times.
     """
     source = loaded(asset)
     return PackedClip(source.skeleton, *_native.pack(source._native, source._clip_index(clip),
-                                                     precision, reach, fps or 0))
+                                                     precision, reach, fps or 0, tolerance or 0))
 
 
 @dataclass(frozen=True)

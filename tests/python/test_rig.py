@@ -18,6 +18,18 @@ def test_a_packed_clip_poses_within_the_error_that_it_states(arm):
         rigor.pack(asset, precision=0)
 
 
+def test_a_tolerance_holds_between_frames(arm):
+    asset = rigor.load(arm, rule="softimage")
+    times = np.linspace(0, 1, 241)
+
+    def furthest(packed):
+        gaps = packed.pose(times).origin - asset.pose(times, "wave").origin
+        return np.linalg.norm(gaps, axis=-1).max()
+
+    assert furthest(rigor.pack(asset, "wave", fps=6)) > 0.001
+    assert furthest(rigor.pack(asset, "wave", fps=6, tolerance=0.001)) <= 0.001
+
+
 def test_an_exported_rig_loads_with_its_rules(arm, tmp_path):
     document = rigor.read_document(arm, rule="softimage")
     exported = rigor.export_rig(document, clips="wave", fps=30, events=[("wave", "hello", 0.5)])

@@ -122,11 +122,12 @@ class TravelRestorer {
     const std::int32_t twin =
         add_node({"root_motion." + own.name, parent, own.rule, cast<double>(own.rest), own.shear});
     for (std::size_t i = 0; i < motions_.size(); ++i) {
-      const std::vector<Track>& tracks = document_.clips[i].tracks;
-      spend_(tracks.size());
-      for (std::size_t k = 0, count = tracks.size(); k < count; ++k) {
-        if (std::cmp_equal(tracks[k].joint, joint)) add_track(i, tracks[k], twin);
+      spend_(document_.clips[i].tracks.size());
+      std::vector<Track> copies;
+      for (const Track& track : document_.clips[i].tracks) {
+        if (std::cmp_equal(track.joint, joint)) copies.push_back(track);
       }
+      for (Track& track : copies) add_track(i, std::move(track), twin);
     }
     return twin;
   }

@@ -9,6 +9,8 @@
 #include "rigor/edit/events.hpp"
 #include "rigor/edit/joint_map.hpp"
 #include "rigor/edit/keys.hpp"
+#include "rigor/edit/loops.hpp"
+#include "rigor/edit/mirror.hpp"
 #include "rigor/edit/nodes.hpp"
 #include "rigor/edit/refit.hpp"
 #include "rigor/edit/retarget.hpp"

@@ -14,11 +14,17 @@ rigor_add_layer(edit
   gait/carriers.cpp
   gait/ends.cpp
   gait/footwork.cpp
+  gait/planting.cpp
   gait/timeline.cpp
   gait/travel.cpp
   limit_weights.cpp
+  loop_clips.cpp
   mark_footsteps.cpp
   merge_clips.cpp
+  mirror/mirror_clips.cpp
+  mirror/sides.cpp
+  mirror/symmetry.cpp
+  pin_feet.cpp
   prune_nodes.cpp
   reduce_keys.cpp
   refit/branches.cpp

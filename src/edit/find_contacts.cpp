@@ -4,26 +4,35 @@
 #include "rigor/edit/contacts.hpp"
 
 namespace rigor::edit {
-namespace {
 
-ClipContacts list_contacts(const Footwork& footwork) {
-  const std::vector<double>& times = footwork.timeline.times;
-  ClipContacts list;
-  for (std::size_t foot = 0; foot < footwork.feet.size(); ++foot) {
-    for (const Span span : footwork.feet[foot].contacts) {
-      list.contacts.push_back({.foot = footwork.body.feet[foot].ankle(),
-                               .start = static_cast<float>(times[span.first]),
-                               .end = static_cast<float>(times[span.last]),
-                               .place = footwork.feet[foot].ankle(span.middle()),
-                               .slide = footwork.slide(foot, span)});
+void add_contact_channels(doc::Clip& clip, std::span<const std::uint32_t> feet,
+                          std::span<const Contact> contacts) {
+  // A contact includes its end, so the step down comes halfway to the next sample.
+  const auto moment = static_cast<float>(Timeline(clip).step / 2);
+  for (const std::uint32_t foot : feet) {
+    const auto is_its_own = [&](const doc::Channel& channel) {
+      return channel.node == foot && channel.name == contact_name;
+    };
+    if (std::ranges::any_of(clip.channels, is_its_own)) continue;
+    doc::Channel channel{.node = foot,
+                         .name = std::string(contact_name),
+                         .interpolation = Interpolation::step,
+                         .times = {clip.start},
+                         .values = {0}};
+    const auto step_to = [&](float time, float value) {
+      if (time > clip.end) return;
+      if (time > channel.times.back()) channel.times.push_back(time);
+      channel.values.resize(channel.times.size());
+      channel.values.back() = value;
+    };
+    for (const Contact& contact : contacts) {
+      if (contact.foot != foot) continue;
+      step_to(contact.start, 1);
+      step_to(std::max(contact.end + moment, just_after(contact.end)), 0);
     }
+    clip.channels.push_back(std::move(channel));
   }
-  for (const Vec3d& velocity : footwork.ground_velocities)
-    list.ground_velocity += velocity / static_cast<double>(times.size());
-  return list;
 }
-
-}  // namespace
 
 Result<Edited<ContactsCost>> find_contacts(Document document, std::span<const std::string> feet) {
   if (const std::optional<Error> error = validate(document)) return *error;
@@ -35,14 +44,10 @@ Result<Edited<ContactsCost>> find_contacts(Document document, std::span<const st
     ClipContacts& found = cost.clips.emplace_back();
     if (cost.feet.empty()) continue;
     const Footwork footwork(*body, clip, Motion(document.nodes, clip.tracks));
-    found = list_contacts(footwork);
-    for (std::size_t foot = 0; foot < cost.feet.size(); ++foot) {
-      const auto is_its_own = [&](const doc::Channel& channel) {
-        return channel.node == cost.feet[foot] && channel.name == contact_name;
-      };
-      if (std::ranges::none_of(clip.channels, is_its_own))
-        clip.channels.push_back(contact_channel_of(footwork, foot));
-    }
+    found.contacts = list_contacts(footwork);
+    for (const Vec3d& velocity : footwork.ground_velocities)
+      found.ground_velocity += velocity / static_cast<double>(footwork.timeline.size());
+    add_contact_channels(clip, cost.feet, found.contacts);
   }
   return Edited<ContactsCost>{std::move(document), std::move(cost)};
 }

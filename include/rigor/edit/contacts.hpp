@@ -37,4 +37,33 @@ struct ContactsCost {
 Result<Edited<ContactsCost>> find_contacts(Document document,
                                            std::span<const std::string> feet = {});
 
+/// Gives the clip those channels for contacts that are known already, such as those of the same
+/// clip before its travel was taken out. The contacts of each foot are in order.
+void add_contact_channels(doc::Clip& clip, std::span<const std::uint32_t> feet,
+                          std::span<const Contact> contacts);
+
+struct PinnedClip {
+  std::size_t clip = 0;
+  /// The longest slide of any contact.
+  double slide_before = 0;
+  double slide_after = 0;
+  std::vector<Contact> contacts{};  ///< Those that were pinned, as they were before.
+};
+
+struct PinCost {
+  std::vector<PinnedClip> clips{};
+};
+
+/// Takes the slide out of the planted feet of each clip whose name fits one of `patterns`. The legs
+/// bend, and the hips come down a little where a leg would be too short. A foot keeps its tilt and
+/// its height, and a cycle still loops. In a walk on the spot the feet get one even speed.
+/// `feet` is as in `find_contacts`. Refuses a pattern that fits no clip, and a model with no feet.
+Result<Edited<PinCost>> pin_feet(Document document, std::span<const std::string> patterns,
+                                 std::span<const std::string> feet = {});
+
+/// The longest slide in a clip during `contacts`, which may have been found in another version of
+/// it. Refuses a clip or a foot that is out of range.
+Result<double> measure_slide(const Document& document, std::size_t clip,
+                             std::span<const Contact> contacts);
+
 }  // namespace rigor::edit

@@ -36,6 +36,9 @@ class BodyFinder {
     std::vector<std::uint32_t> found(ankles.begin(), ankles.end());
     if (found.empty()) found = find_ankles();
     for (const std::uint32_t ankle : found) body_.feet.push_back(describe_foot(ankle));
+    // Among rigid objects, what is low and has no leg is only scenery.
+    if (ankles.empty() && document_.skins.empty() && !document_.meshes.empty())
+      std::erase_if(body_.feet, [](const Foot& foot) { return !foot.thigh; });
     return std::move(body_);
   }
 
@@ -133,8 +136,7 @@ class BodyFinder {
       for (std::size_t k = 0; k < count; ++k) {
         const double time = std::lerp(double{clip.start}, double{clip.end},
                                       static_cast<double>(k) / static_cast<double>(count));
-        poses.push_back(
-            detail::world_states(nodes_, [&](std::uint32_t n) { return motion.local(n, time); }));
+        poses.push_back(motion.pose(time));
       }
     }
     return poses;
@@ -249,6 +251,8 @@ class BodyFinder {
       if (is_foot && std::ranges::count(list, foot) == 0) list.push_back(foot);
     }
     if (document_.meshes.empty() && !ankles.empty()) loose.clear();
+    constexpr std::size_t most_feet = 32;
+    if (ankles.size() + loose.size() > most_feet) return {};
     // Beside loose feet, the end of a shin is no foot, nor is a hand that hangs low.
     std::erase_if(ankles, [&](std::uint32_t ankle) {
       return std::ranges::any_of(loose, [&](std::uint32_t foot) {
@@ -330,6 +334,7 @@ class BodyFinder {
     if (foot.knee) foot.thigh = joint_above(*foot.knee, 0);
     if (!foot.thigh || distance(*foot.knee, ankle) > 3 * distance(*foot.thigh, *foot.knee))
       foot.thigh = foot.knee = {};
+    foot.is_loose = !foot.knee || !hierarchy_.is_at_or_above(*foot.knee, ankle);
     foot.heel = heel_of(foot);
     return foot;
   }

@@ -13,6 +13,7 @@ struct Foot {
   /// The joints that bend to place the foot, if it has a leg. In an IK rig it is not below them.
   doc::Index thigh{};
   doc::Index knee{};
+  bool is_loose = false;  ///< No leg carries it, so it is placed by its own translation.
   /// Nodes elsewhere in the skeleton that keep to the ankle, as the target of an engine's IK does.
   std::vector<std::uint32_t> markers{};
 

@@ -72,10 +72,10 @@ Ends compare_ends(const Footwork& footwork, const Motion& motion) {
         std::max({furthest_pace, length(places[1] - places[0]), length(places[3] - places[2])});
   }
   const bool are_alike = furthest_jump < 0.1 * body.height + 1.5 * furthest_pace;
-  // One more frame explains the jump if it leaves less than half of its square.
-  const double unexplained = jump_jump - 2 * jump_pace + pace_pace;
-  return {are_alike,
-          are_alike && furthest_jump > 1e-4 * body.height && unexplained < jump_jump / 2};
+  // The joints jump about as far as a frame takes them, and in about that direction.
+  const bool is_one_frame = jump_pace > 0.6 * pace_pace && jump_pace < 1.8 * pace_pace &&
+                            jump_pace * jump_pace > 0.3 * jump_jump * pace_pace;
+  return {are_alike, are_alike && furthest_jump > 1e-4 * body.height && is_one_frame};
 }
 
 }  // namespace rigor::edit

@@ -316,26 +316,19 @@ bool Footwork::is_on_treadmill() const {
   return std::ranges::any_of(ground_velocities, [](const Vec3d& v) { return v != Vec3d{}; });
 }
 
-doc::Channel contact_channel_of(const Footwork& footwork, std::size_t foot) {
-  const Timeline& timeline = footwork.timeline;
-  doc::Channel channel{.node = footwork.body.feet[foot].ankle(),
-                       .name = std::string(contact_name),
-                       .interpolation = Interpolation::step};
-  const auto add_key = [&](std::size_t sample, float value) {
-    const auto time = static_cast<float>(timeline.times[sample]);
-    if (!channel.times.empty() && time <= channel.times.back()) {
-      channel.values.back() = value;
-      return;
+std::vector<Contact> list_contacts(const Footwork& footwork) {
+  const std::vector<double>& times = footwork.timeline.times;
+  std::vector<Contact> contacts;
+  for (std::size_t foot = 0; foot < footwork.feet.size(); ++foot) {
+    for (const Span span : footwork.feet[foot].contacts) {
+      contacts.push_back({.foot = footwork.body.feet[foot].ankle(),
+                          .start = static_cast<float>(times[span.first]),
+                          .end = static_cast<float>(times[span.last]),
+                          .place = footwork.feet[foot].ankle(span.middle()),
+                          .slide = footwork.slide(foot, span)});
     }
-    channel.times.push_back(time);
-    channel.values.push_back(value);
-  };
-  add_key(0, 0);
-  for (const Span span : footwork.feet[foot].contacts) {
-    add_key(span.first, 1);
-    if (span.last < timeline.last()) add_key(span.last + 1, 0);
   }
-  return channel;
+  return contacts;
 }
 
 }  // namespace rigor::edit

@@ -3,6 +3,7 @@
 
 #include "gait/body.hpp"
 #include "gait/timeline.hpp"
+#include "rigor/edit/contacts.hpp"
 
 namespace rigor::edit {
 
@@ -52,7 +53,6 @@ struct Footwork {
   std::vector<Vec3d> ground_velocities;  ///< At each time.
 };
 
-/// The steps that hold a foot's contacts.
-[[nodiscard]] doc::Channel contact_channel_of(const Footwork& footwork, std::size_t foot);
+[[nodiscard]] std::vector<Contact> list_contacts(const Footwork& footwork);
 
 }  // namespace rigor::edit

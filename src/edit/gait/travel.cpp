@@ -100,6 +100,7 @@ class TravelFinder {
         body_(footwork.body),
         timeline_(footwork.timeline),
         motion_(motion),
+        ends_(compare_ends(footwork, motion)),
         steps_(find_steps(footwork)),
         headings_(headings_of(footwork.hips, body_.up)) {
     for (const Affined& hips : work_.hips) path_.push_back(hips.origin - work_.hips[0].origin);
@@ -109,9 +110,8 @@ class TravelFinder {
     if (goes_nowhere()) return still();
     if (std::optional<Travel> authored = follow_root()) return *std::move(authored);
     if (steps_.has_fixed_foot) return still();
-    const bool is_cycle = compare_ends(work_, motion_).are_alike;
-    std::optional<Travel> travel = is_cycle ? fit_cycle() : std::nullopt;
-    if (!travel) travel = follow_hips(is_cycle);
+    std::optional<Travel> travel = ends_.are_alike ? fit_cycle() : std::nullopt;
+    if (!travel) travel = follow_hips();
     // Hips that bob and sway over a treadmill, or over a shuffle, stay where they are.
     const auto is_near = [&](const Vec3d& offset) {
       return length(offset) < (work_.is_on_treadmill() ? 0.25 : shortest_step) * body_.height;
@@ -157,13 +157,13 @@ class TravelFinder {
 
   [[nodiscard]] Quatd about_up(double angle) const { return from_axis_angle(body_.up, angle); }
 
-  /// From the start to the end of a clip whose ends are alike. A small rise is only a bob, and a
-  /// few degrees off a straight course are only sway.
+  /// From the start to the end of a clip whose ends are alike. A small rise is only a bob. Where
+  /// the closing frame is missing, a few degrees off a straight course are that frame's sway.
   [[nodiscard]] Vec3d cycle_offset() const {
     Vec3d net = body_.over_ground(path_.back());
     const double sway = std::min(length(net) / 30, widest_sway * body_.height);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (std::abs(net[axis]) < sway) net[axis] = 0;
+      if (ends_.lack_closing_frame && std::abs(net[axis]) < sway) net[axis] = 0;
     }
     const double rise = body_.level(path_.back());
     return std::abs(rise) > least_climb * body_.height ? net + body_.up * rise : net;
@@ -265,10 +265,11 @@ class TravelFinder {
   }
 
   /// The hips' path and heading, with the climb in it and the gait taken out.
-  [[nodiscard]] Travel smooth_hips(bool is_cycle) const {
+  [[nodiscard]] Travel smooth_hips() const {
     Travel travel{without_sway(), smoothed(headings_, timeline_.steps_in(stride_seconds / 4))};
     std::vector<double> floor = floor_levels();
-    if (floor.empty() && is_cycle && length(travel.offsets.back()) > shortest_step * body_.height) {
+    if (floor.empty() && ends_.are_alike &&
+        length(travel.offsets.back()) > shortest_step * body_.height) {
       floor = progress(travel.offsets, {0, timeline_.last()});
       for (double& level : floor) level *= body_.level(cycle_offset());
     }
@@ -300,8 +301,8 @@ class TravelFinder {
 
   /// In a pause the root rests where the feet are. In between it keeps the hips' pace, and makes up
   /// the difference as it goes.
-  [[nodiscard]] Travel follow_hips(bool is_cycle) const {
-    const Travel hips = smooth_hips(is_cycle);
+  [[nodiscard]] Travel follow_hips() const {
+    const Travel hips = smooth_hips();
     const std::vector<Span> pauses = find_pauses();
     if (pauses.empty()) return hips;
     const std::size_t last = timeline_.last();
@@ -343,6 +344,7 @@ class TravelFinder {
   const Body& body_;
   const Timeline& timeline_;
   const Motion& motion_;
+  Ends ends_;
   Steps steps_;
   std::vector<double> headings_;  ///< Of the hips.
   std::vector<Vec3d> path_;       ///< Of the hips, from where they start.

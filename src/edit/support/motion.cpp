@@ -122,6 +122,10 @@ WorldStated Motion::world(doc::Index node, double time) const {
   return state;
 }
 
+std::vector<WorldStated> Motion::pose(double time) const {
+  return detail::world_states(nodes_, [&](std::uint32_t node) { return local(node, time); });
+}
+
 std::vector<std::vector<Affined>> Motion::sample(std::span<const std::uint32_t> nodes,
                                                  std::span<const double> times) const {
   // Only these nodes and their ancestors are played, as a small hierarchy of their own.

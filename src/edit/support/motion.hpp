@@ -51,6 +51,9 @@ class Motion {
   /// The state above the roots for no node. It takes time in proportion to the node's depth.
   [[nodiscard]] WorldStated world(doc::Index node, double time) const;
 
+  /// The world state of every node.
+  [[nodiscard]] std::vector<WorldStated> pose(double time) const;
+
   /// For each of `nodes`, its world matrix at each of `times`.
   [[nodiscard]] std::vector<std::vector<Affined>> sample(std::span<const std::uint32_t> nodes,
                                                          std::span<const double> times) const;

@@ -1,0 +1,257 @@
+#include <algorithm>
+
+#include "gait/carriers.hpp"
+#include "gait/planting.hpp"
+#include "gait/travel.hpp"
+#include "rigor/edit/loops.hpp"
+#include "support/channels.hpp"
+#include "support/clip_names.hpp"
+
+namespace rigor::edit {
+namespace {
+
+/// The change from one value to another, and a value after a change. That of a rotation is its axis
+/// times its angle.
+double change_to(double from, double to) { return to - from; }
+Vec3d change_to(const Vec3d& from, const Vec3d& to) { return to - from; }
+Vec3d change_to(const Quatd& from, const Quatd& to) {
+  const AxisAngle<double> turn = to_axis_angle(mul(inverse(from), to));
+  return turn.axis * turn.angle;
+}
+double changed(double value, double change) { return value + change; }
+Vec3d changed(const Vec3d& value, const Vec3d& change) { return value + change; }
+Quatd changed(const Quatd& value, const Vec3d& change) {
+  return mul(value, from_axis_angle(change, length(change)));
+}
+
+/// By how much the change in the first frame differs from that in the last, beyond what the frames
+/// beside them lead one to expect. `at(time)` gives the value.
+template <class At>
+auto kink_at_seam(const Timeline& timeline, At at) {
+  const double frame = timeline.frame_seconds();
+  const auto pace = [&](double from) { return change_to(at(from), at(from + frame)); };
+  const double start = timeline.times.front();
+  const double end = timeline.times.back() - frame;
+  const auto usual = (pace(start + frame) - pace(start) + pace(end) - pace(end - frame)) / 2.0;
+  return (pace(start) - pace(end) - usual) * (timeline.last() < 4 * timeline.per_frame ? 0.0 : 1.0);
+}
+
+Seam seam_of(const Footwork& footwork, const Motion& motion) {
+  const Timeline& timeline = footwork.timeline;
+  const Ends ends = compare_ends(footwork, motion);
+  const RootMotion travel = to_root_motion(find_travel(footwork, motion, true), footwork);
+  Seam seam{ends.are_alike, ends.lack_closing_frame};
+  std::map<double, std::vector<WorldStated>> poses;
+  for (const std::uint32_t node : posed_joints(footwork.body, motion.nodes())) {
+    const auto in_place = [&](double time) {
+      const auto [pose, is_new] = poses.try_emplace(time);
+      if (is_new) pose->second = motion.pose(time);
+      return inverse_transform_point(pose->second[node].origin, travel.at(time));
+    };
+    const double jump = length(in_place(timeline.times.front()) - in_place(timeline.times.back()));
+    if (jump > seam.distance) seam.node = node;
+    seam.distance = std::max(seam.distance, jump);
+    seam.speed =
+        std::max(seam.speed, length(kink_at_seam(timeline, in_place)) / timeline.frame_seconds());
+  }
+  return seam;
+}
+
+Seam seam_of(const Body& body, std::span<const doc::Node> nodes, const doc::Clip& clip) {
+  if (!body.hips) return {};
+  const Motion motion(nodes, clip.tracks);
+  return seam_of(Footwork(body, clip, motion), motion);
+}
+
+/// Makes keys end as they start.
+class KeyCloser {
+ public:
+  /// With `adds_frame` the keys stay as they are, and the first comes again a frame after the end.
+  KeyCloser(const Timeline& timeline, bool adds_frame)
+      : timeline_(timeline),
+        adds_frame_(adds_frame),
+        start_(static_cast<float>(timeline.times.front())),
+        end_(static_cast<float>(timeline.times.back())) {}
+
+  [[nodiscard]] float new_end() const {
+    return adds_frame_
+               ? std::max(static_cast<float>(end_ + timeline_.frame_seconds()), just_after(end_))
+               : end_;
+  }
+
+  template <KeyValue Value>
+  [[nodiscard]] KeyData close(const Keys<Value>& keys) const {
+    const bool is_step = keys.interpolation() == Interpolation::step;
+    const auto jump = change_to(keys.at(end_), keys.at(start_));
+    const auto kink = kink_at_seam(timeline_, [&](double time) { return keys.at(time); });
+    KeyData closed{is_step ? Interpolation::step : Interpolation::linear, times_for(keys)};
+    Value previous = keys.at(start_);
+    for (const float time : closed.times) {
+      Value value = keys.at(time);
+      if (time == new_end()) {
+        value = keys.at(start_);
+      } else if (!adds_frame_ && !is_step) {
+        const double bumps = bump(time - start_) + bump(end_ - time);
+        value = changed(value, jump * ((time - start_) / timeline_.seconds()) - kink * (bumps / 2));
+      }
+      if constexpr (std::same_as<Value, Quatd>) value = previous = same_hemisphere(value, previous);
+      append_value(closed.values, value);
+    }
+    return closed;
+  }
+
+ private:
+  /// Zero at the seam, 1 a frame from it, and smoothly back to zero a little further on.
+  [[nodiscard]] double bump(double from_seam) const {
+    const double frame = timeline_.frame_seconds();
+    const double width = std::max(std::min(0.2, timeline_.seconds() / 4), 2 * frame);
+    const auto shape = [&](double s) { return s * std::pow(std::max(1 - s / width, 0.0), 2); };
+    return shape(from_seam) / shape(frame);
+  }
+
+  /// The keys' own times within the clip, and as many more as straight lines need.
+  template <KeyValue Value>
+  [[nodiscard]] std::vector<float> times_for(const Keys<Value>& keys) const {
+    const bool is_cubic = keys.interpolation() == Interpolation::cubic;
+    const bool needs_frames =
+        is_cubic || (keys.interpolation() == Interpolation::linear && !adds_frame_);
+    std::vector<float> times{start_, end_, new_end()};
+    std::ranges::copy_if(keys.times(), std::back_inserter(times),
+                         [&](float time) { return time > start_ && time < end_; });
+    for (std::size_t i = 0; needs_frames && i < timeline_.size();
+         i += is_cubic ? 1 : timeline_.per_frame) {
+      const double time = timeline_.times[i];
+      const auto next = std::ranges::lower_bound(keys.times(), time - timeline_.step / 8);
+      if (next == keys.times().end() || *next > time + timeline_.step / 8)
+        times.push_back(static_cast<float>(time));
+    }
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    return times;
+  }
+
+  const Timeline& timeline_;
+  bool adds_frame_;
+  float start_;
+  float end_;
+};
+
+/// Gives the travel one more frame, in which it goes on as it starts.
+void go_on(RootMotion& travel, const Timeline& timeline, float until) {
+  const VQd next = mul(travel.at(timeline.times.front() + timeline.frame_seconds()),
+                       travel.at(timeline.times.back()));
+  for (Track* track : {&travel.translation, &travel.rotation}) {
+    track->interpolation = Interpolation::linear;
+    track->times.push_back(until);
+  }
+  append_value(travel.translation.values, next.translation);
+  append_value(travel.rotation.values, next.rotation);
+}
+
+/// What gives a foot back the place and the tilt that it had in its contacts, where `was` has it. A
+/// whole contact may move over the ground, and one that lasts to the end keeps what closed it.
+FootChange undo_in_contacts(const Footwork& footwork, const Planting& planting, std::size_t foot,
+                            std::span<const Affined> was) {
+  const Body& body = footwork.body;
+  const std::vector<Affined>& now = footwork.feet[foot].points[0];
+  const auto moved = [&](std::size_t i) { return now[i].origin - was[i].origin; };
+  const auto turned = [&](std::size_t i) {
+    return change_to(nearest_vq(was[i]).value.rotation, nearest_vq(now[i]).value.rotation);
+  };
+  InContacts drifts;
+  InContacts drops;
+  InContacts turns;
+  for (const Span span : footwork.feet[foot].contacts) {
+    for (InContacts* list : {&drifts, &drops, &turns}) list->emplace_back();
+    for (std::size_t i = span.first; i <= span.last; ++i) {
+      const double kept = span.last == footwork.timeline.last() ? footwork.timeline.share(i) : 0;
+      const Vec3d closing = moved(span.last) * kept;
+      const Vec3d drift = moved(i) - (span.first == 0 ? closing : moved(span.first));
+      drifts.back().push_back(body.over_ground(drift));
+      drops.back().push_back(body.up * body.level(closing - moved(i)));
+      turns.back().push_back(turned(span.last) * kept - turned(i));
+    }
+  }
+  FootChange change{planting.against(foot, std::move(drifts)), planting.eased(foot, turns)};
+  std::ranges::transform(change.shifts, planting.eased(foot, drops), change.shifts.begin(),
+                         std::plus<>());
+  return change;
+}
+
+/// `footwork` is of the clip as it was before it was closed.
+void keep_feet_planted(Footwork& footwork, double turn, Motion& motion) {
+  const std::vector<FootPath> was = footwork.feet;
+  footwork.resample(motion);
+  const Planting planting(footwork, turn);
+  std::vector<FootChange> changes;
+  for (std::size_t foot = 0; foot < was.size(); ++foot)
+    changes.push_back(undo_in_contacts(footwork, planting, foot, was[foot].points[0]));
+  planting.bend_legs(changes, motion);
+}
+
+/// Closes the clip with its travel taken out, and puts the travel back. False if it is too wild.
+bool loop_clip(const Document& document, const Body& body, const std::vector<bool>& movers,
+               doc::Clip& clip) {
+  Motion motion(document.nodes, clip.tracks);
+  Footwork footwork(body, clip, motion);
+  const bool adds_frame = compare_ends(footwork, motion).lack_closing_frame;
+  const Travel path = find_travel(footwork, motion, true);
+  RootMotion travel = to_root_motion(path, footwork);
+  std::vector<std::uint32_t> carriers;
+  if (!path.is_still()) carriers = find_carriers(document, movers, footwork, motion, path.turns());
+  if (!move_all(
+          motion, carriers, travel, [&](double t) { return inverse(travel.at(t)); }, body))
+    return false;
+
+  const KeyCloser closer(footwork.timeline, adds_frame);
+  for (const Track& track : Motion(motion).take_tracks()) {
+    if (!varies(track)) continue;
+    motion.set(to_track(visit_keys(track, [&](const auto& keys) { return closer.close(keys); }),
+                        track.joint, track.part));
+  }
+  for (doc::Channel& channel : clip.channels) {
+    if (channel.times.size() > 1)
+      change_keys(channel, [&](const Keys<double>& keys) { return closer.close(keys); });
+  }
+  clip.end = closer.new_end();
+
+  if (adds_frame) go_on(travel, footwork.timeline, clip.end);
+  if (!move_all(
+          motion, carriers, travel, [&](double t) { return travel.at(t); }, body))
+    return false;
+  if (!adds_frame) keep_feet_planted(footwork, path.headings.back(), motion);
+  clip.tracks = std::move(motion).take_tracks();
+  return true;
+}
+
+}  // namespace
+
+Result<std::vector<Seam>> measure_seams(const Document& document) {
+  if (const std::optional<Error> error = validate(document)) return *error;
+  const Body body = find_body(document);
+  std::vector<Seam> seams;
+  seams.reserve(document.clips.size());
+  for (const doc::Clip& clip : document.clips) seams.push_back(seam_of(body, document.nodes, clip));
+  return seams;
+}
+
+Result<Edited<LoopCost>> loop_clips(Document document, std::span<const std::string> patterns) {
+  if (const std::optional<Error> error = validate(document)) return *error;
+  const Result<std::vector<bool>> chosen = choose_clips(document.clips, patterns, "loop");
+  if (!chosen) return chosen.error();
+  LoopCost cost;
+  if (patterns.empty()) return Edited<LoopCost>{std::move(document), std::move(cost)};
+  const Body body = find_body(document);
+  const std::vector<bool> movers = find_vertex_movers(document);
+  for (std::size_t i = 0; i < chosen->size(); ++i) {
+    if (!(*chosen)[i]) continue;
+    doc::Clip& clip = document.clips[i];
+    const Seam before = seam_of(body, document.nodes, clip);
+    if (body.hips && clip.start < clip.end && !loop_clip(document, body, movers, clip))
+      return too_wild(clip);
+    cost.clips.push_back({i, before, seam_of(body, document.nodes, clip)});
+  }
+  return Edited<LoopCost>{std::move(document), std::move(cost)};
+}
+
+}  // namespace rigor::edit

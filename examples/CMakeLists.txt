@@ -21,6 +21,12 @@ if(TARGET rigor_runtime AND NOT CMAKE_CROSSCOMPILING)
                     EXPECT "with a shear.*own descendant.*recomputed: 1\n.*is gone")
 endif()
 
+if(TARGET rigor_runtime)  # The test cli.pipeline runs it.
+  add_executable(cast pipeline/cast.cpp)
+  rigor_configure(cast)
+  target_link_libraries(cast PRIVATE rigor::runtime)
+endif()
+
 if(TARGET rigor-sample)
   rigor_add_example(palette palette.cpp LIBRARIES rigor::io ARGUMENTS arm.glb
                     EXPECT "shoulder\n.*elbow\n.*wrist\n")

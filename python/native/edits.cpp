@@ -42,9 +42,48 @@ py::tuple fields_of(const edit::RootMotionCost& cost) {
     };
     return py::make_tuple(keys(motion.translation), keys(motion.rotation),
                           py::make_tuple(motion.origin.x, motion.origin.y, motion.origin.z),
-                          motion.distance, motion.turn);
+                          motion.distance, motion.turn, motion.carried);
   };
   return py::make_tuple(cost.root_joint, list_of(cost.clips, clip));
+}
+
+py::tuple fields_of(const edit::Contact& c) {
+  return py::make_tuple(c.foot, c.start, c.end, py::make_tuple(c.place.x, c.place.y, c.place.z),
+                        c.slide);
+}
+
+py::tuple fields_of(const edit::ContactsCost& cost) {
+  const auto clip = [](const edit::ClipContacts& found) {
+    const auto [x, y, z] = found.ground_velocity;
+    return py::make_tuple(list_of(found.contacts, [](const auto& c) { return fields_of(c); }),
+                          py::make_tuple(x, y, z));
+  };
+  return py::make_tuple(cost.feet, list_of(cost.clips, clip));
+}
+
+py::tuple fields_of(const edit::Seam& s) {
+  return py::make_tuple(s.is_cycle, s.lacks_closing_frame, s.distance, s.node, s.speed);
+}
+
+py::list seams_list(const std::vector<edit::Seam>& seams) {
+  return list_of(seams, [](const edit::Seam& seam) { return fields_of(seam); });
+}
+
+py::tuple fields_of(const edit::LoopCost& cost) {
+  return py::make_tuple(list_of(cost.clips, [](const edit::LoopedClip& c) {
+    return py::make_tuple(c.clip, fields_of(c.before), fields_of(c.after));
+  }));
+}
+
+py::tuple fields_of(const edit::PinCost& cost) {
+  return py::make_tuple(list_of(cost.clips, [](const edit::PinnedClip& c) {
+    return py::make_tuple(c.clip, c.slide_before, c.slide_after);
+  }));
+}
+
+py::tuple fields_of(const edit::MirrorCost& cost) {
+  const auto clip = [](const edit::MirroredClip& c) { return py::make_tuple(c.clip, c.source); };
+  return py::make_tuple(list_of(cost.clips, clip), cost.twins, cost.asymmetry);
 }
 
 py::tuple fields_of(const edit::KeysCost& cost) {
@@ -77,6 +116,18 @@ using SourceFields = std::pair<Document, std::filesystem::path>;
 using ChoiceFields =
     std::tuple<std::string, std::string, std::optional<double>, std::optional<double>>;
 
+using Patterns = std::vector<std::string>;
+using MirrorFields = std::vector<std::pair<std::string, std::string>>;
+/// What to loop, to pin and to mirror, the clips that keep their travel, and `clips_only`.
+using ClipEditFields = std::tuple<Patterns, Patterns, MirrorFields, Patterns, bool>;
+
+std::vector<edit::MirrorChoice> mirror_choices(const MirrorFields& fields) {
+  std::vector<edit::MirrorChoice> choices;
+  choices.reserve(fields.size());
+  for (const auto& [name, pattern] : fields) choices.push_back({pattern, name});
+  return choices;
+}
+
 py::dict describe_export(const Exported& exported) {
   using namespace py::literals;
   const AssemblyReport& assembly = exported.assembly;
@@ -92,17 +143,21 @@ py::dict describe_export(const Exported& exported) {
       "pruned"_a = fields_of(assembly.pruned), "root_motion"_a = fields_of(assembly.root_motion),
       "applied"_a = fields_of(exported.applied), "weights"_a = fields_of(exported.weights),
       "refit"_a = fields_of(exported.refit), "keys"_a = fields_of(exported.keys),
+      "seams"_a = seams_list(assembly.seams),
       **describe_converted(exported, report_of("The export", exported)));
 }
 
 Assembly assemble_sources(const std::vector<SourceFields>& sources,
                           const std::vector<ChoiceFields>& choices,
-                          const std::vector<std::string>& keep, bool in_place, bool root_motion) {
-  AssembleOptions options{.keep = keep};
+                          const std::vector<std::string>& keep, bool in_place, bool root_motion,
+                          const ClipEditFields& edits) {
+  const auto& [loop, pin_feet, mirror, keep_travel, clips_only] = edits;
+  AssembleOptions options{
+      .keep = keep, .loop = loop, .pin_feet = pin_feet, .mirror = mirror_choices(mirror)};
   for (const auto& [pattern, name, start, end] : choices)
     options.clips.push_back({pattern, name, start, end});
   if (in_place || root_motion)
-    options.root_motion = edit::RootMotionOptions{root_motion, root_motion};
+    options.root_motion = edit::RootMotionOptions{root_motion, root_motion, keep_travel};
   std::vector<ExportSource> clips;
   for (std::size_t i = 1; i < sources.size(); ++i)
     clips.push_back({sources[i].first, sources[i].second});
@@ -113,11 +168,14 @@ py::dict export_sources(const std::vector<SourceFields>& sources,
                         const std::vector<ChoiceFields>& choices,
                         const std::vector<std::string>& keep, bool in_place, bool root_motion,
                         const std::string& engines, double tolerance, std::optional<double> fps,
-                        std::optional<std::uint32_t> weights, const std::string& accept) {
-  const ExportOptions options{parsed(parse_engines, engines), tolerance, fps, weights,
-                              parsed(parse_kinds, accept)};
+                        std::optional<std::uint32_t> weights, const std::string& accept,
+                        const ClipEditFields& edits) {
+  const ExportOptions options{
+      parsed(parse_engines, engines), tolerance, fps, weights, parsed(parse_kinds, accept),
+      std::get<bool>(edits)};
   return describe_export(without_gil([&] {
-    return export_glb(assemble_sources(sources, choices, keep, in_place, root_motion), options);
+    return export_glb(assemble_sources(sources, choices, keep, in_place, root_motion, edits),
+                      options);
   }));
 }
 
@@ -126,13 +184,21 @@ py::dict export_sources_to_rig(
     const std::vector<std::string>& keep, bool in_place, double precision,
     std::optional<double> fps, std::uint32_t weights,
     const std::vector<std::tuple<std::string, std::string, double>>& events,
-    const std::vector<std::string>& feet, double tolerance, const std::string& accept) {
+    const std::vector<std::string>& feet, double tolerance, const std::string& accept,
+    const ClipEditFields& edits) {
   using namespace py::literals;
-  RigExportOptions options{
-      precision, fps, weights, {}, feet, tolerance, parsed(parse_kinds, accept)};
+  RigExportOptions options{precision,
+                           fps,
+                           weights,
+                           {},
+                           feet,
+                           tolerance,
+                           parsed(parse_kinds, accept),
+                           std::get<bool>(edits),
+                           std::get<3>(edits)};
   for (const auto& [clip, name, time] : events) options.events.push_back({clip, name, time});
   const ExportedRig rig = without_gil([&] {
-    return export_rig(assemble_sources(sources, choices, keep, in_place, false), options);
+    return export_rig(assemble_sources(sources, choices, keep, in_place, false, edits), options);
   });
   const auto describe_clip = [](const ExportedClip& c) {
     const auto event = [](const doc::Event& e) { return py::make_tuple(e.time, text(e.name)); };
@@ -142,7 +208,7 @@ py::dict export_sources_to_rig(
   return py::dict(
       "rig"_a = py::bytes(reinterpret_cast<const char*>(rig.bytes.data()), rig.bytes.size()),
       "within_precision"_a = rig.within_precision, "channels"_a = texts(rig.channels),
-      "clips"_a = list_of(rig.clips, describe_clip),
+      "clips"_a = list_of(rig.clips, describe_clip), "seams"_a = seams_list(rig.assembly.seams),
       **describe_converted(rig, report_of("The export", rig)));
 }
 
@@ -162,9 +228,30 @@ void bind_edits(py::module_& module) {
         return edit::mark_footsteps(std::move(document), feet);
       });
   bind_edit(
-      module, "extract_root_motion", +[](Document document, bool turn, bool to_root_joint) {
-        return edit::extract_root_motion(std::move(document), {turn, to_root_joint});
+      module, "extract_root_motion",
+      +[](Document document, bool turn, bool to_root_joint, Patterns kept) {
+        return edit::extract_root_motion(std::move(document),
+                                         {turn, to_root_joint, std::move(kept)});
       });
+  bind_edit(
+      module, "find_contacts", +[](Document document, Patterns feet) {
+        return edit::find_contacts(std::move(document), feet);
+      });
+  bind_edit(
+      module, "loop_clips", +[](Document document, Patterns clips) {
+        return edit::loop_clips(std::move(document), clips);
+      });
+  bind_edit(
+      module, "pin_feet", +[](Document document, Patterns clips, Patterns feet) {
+        return edit::pin_feet(std::move(document), clips, feet);
+      });
+  bind_edit(
+      module, "mirror_clips", +[](Document document, MirrorFields clips) {
+        return edit::mirror_clips(std::move(document), mirror_choices(clips));
+      });
+  module.def("measure_seams", [](const Document& document) {
+    return seams_list(without_gil([&] { return edit::measure_seams(document); }));
+  });
   bind_edit(module, "connect_skins", &edit::connect_skins);
   bind_edit(module, "limit_weights", &edit::limit_weights);
   bind_edit(module, "merge_clips", &edit::merge_clips);

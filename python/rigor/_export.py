@@ -48,6 +48,7 @@ class Exported(Converted):
     weights: edit.WeightsCost
     refit: edit.RefitCost
     keys: edit.KeysCost  #: It starts from the refitted keys. `clips` counts the sources'.
+    seams: list[edit.Seam]  #: One for each clip.
 
     def save(self, path: FilePath) -> None:
         """Writes the GLB file, whole or not at all. It refuses to replace a source."""
@@ -65,19 +66,30 @@ def pack_sources(files: Iterable[Document | FilePath], clips: Iterable[str | Cli
             [astuple(choice) for choice in choices])
 
 
+def pack_clip_edits(loop: str | Iterable[str], pin_feet: str | Iterable[str], mirror: edit.Mirrors,
+                    keep_travel: str | Iterable[str], clips_only: bool) -> tuple[Any, ...]:
+    return (edit._listed(loop), edit._listed(pin_feet), edit._mirrors(mirror),
+            edit._listed(keep_travel), clips_only)
+
+
 def export(model: Document | FilePath, *clip_files: Document | FilePath,
            engines: str | Iterable[str] = (), clips: Iterable[str | ClipChoice] = (),
            in_place: bool = False, root_motion: bool = False, keep: str | Iterable[str] = (),
            fps: float | None = None, weights: int | None = None,
-           tolerance: float = 0.001, accept: str | Iterable[str] = ()) -> Exported:
+           tolerance: float = 0.001, accept: str | Iterable[str] = (),
+           loop: str | Iterable[str] = (), pin_feet: str | Iterable[str] = (),
+           mirror: edit.Mirrors = (), keep_travel: str | Iterable[str] = (),
+           clips_only: bool = False) -> Exported:
     """One GLB file with the model and the clips of all the files, as `rigor export` makes it.
 
     No `engines` stands for all of them, and no `clips` for all of those. `in_place` takes travel
     over the ground out of the clips, and `root_motion` moves it, with its turn, to a root joint.
+    `loop`, `pin_feet`, `mirror` and `keep_travel` name clips, as in `rigor.edit`.
     """
     paths, sources, choices = pack_sources((model, *clip_files), clips)
     fields = _native.export(sources, choices, edit._listed(keep), in_place, root_motion,
-                            with_commas(engines), tolerance, fps, weights, with_commas(accept))
+                            with_commas(engines), tolerance, fps, weights, with_commas(accept),
+                            pack_clip_edits(loop, pin_feet, mirror, keep_travel, clips_only))
     fields.update(document=Document._wrap(fields["document"], paths[0]),
                   clips=[ClipOrigin(*origin) for origin in fields["clips"]],
                   empty_takes=[ClipOrigin(*take) for take in fields["empty_takes"]],
@@ -87,5 +99,6 @@ def export(model: Document | FilePath, *clip_files: Document | FilePath,
                   applied=edit.ApplyCost(*fields["applied"]),
                   weights=edit.WeightsCost(*fields["weights"]),
                   refit=edit.RefitCost._unpack(*fields["refit"]),
+                  seams=[edit.Seam(*seam) for seam in fields["seams"]],
                   keys=edit.KeysCost(*fields["keys"]))
     return Exported(**converted_fields(fields, paths))

@@ -12,7 +12,7 @@ from ._asset import Asset, loaded, play_locals, play_worlds
 from ._check import with_commas
 from ._converted import Converted, converted_fields
 from ._document import Document, FilePath
-from ._export import ClipChoice, pack_sources
+from ._export import ClipChoice, pack_clip_edits, pack_sources
 from ._skeleton import Skeleton
 from ._types import VQV, Affine
 
@@ -75,6 +75,7 @@ class ExportedRig(Converted):
     within_precision: bool
     channels: list[str]
     clips: list[ExportedClip]
+    seams: list[edit.Seam]  #: One for each clip.
 
     def save(self, path: FilePath) -> None:
         """Writes the file, whole or not at all. It refuses to replace a source."""
@@ -86,7 +87,10 @@ def export_rig(model: Document | FilePath, *clip_files: Document | FilePath,
                keep: str | Iterable[str] = (), precision: float = 0.0001, fps: float | None = None,
                weights: int = 0, events: Iterable[tuple[str, str, float]] = (),
                footsteps: str | Iterable[str] = (), tolerance: float = 0.001,
-               accept: str | Iterable[str] = ()) -> ExportedRig:
+               accept: str | Iterable[str] = (),
+               loop: str | Iterable[str] = (), pin_feet: str | Iterable[str] = (),
+               mirror: edit.Mirrors = (), keep_travel: str | Iterable[str] = (),
+               clips_only: bool = False) -> ExportedRig:
     """One .rig file with the model and the clips of all the files, as `rigor export` makes it.
 
     Each of `events` is a clip, a name and a time. `footsteps` names the joints whose landings
@@ -95,6 +99,8 @@ def export_rig(model: Document | FilePath, *clip_files: Document | FilePath,
     paths, sources, choices = pack_sources((model, *clip_files), clips)
     fields = _native.export_rig(sources, choices, edit._listed(keep), in_place, precision, fps,
                                 weights, list(events), edit._listed(footsteps), tolerance,
-                                with_commas(accept))
+                                with_commas(accept),
+                                pack_clip_edits(loop, pin_feet, mirror, keep_travel, clips_only))
+    fields["seams"] = [edit.Seam(*seam) for seam in fields["seams"]]
     fields["clips"] = [ExportedClip(*clip) for clip in fields["clips"]]
     return ExportedRig(**converted_fields(fields, paths))

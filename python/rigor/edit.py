@@ -7,7 +7,7 @@ in the document's units.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Callable, Iterable, TypeVar
+from typing import Any, Callable, Iterable, Mapping, TypeVar, Union
 
 import numpy as np
 
@@ -18,8 +18,9 @@ from ._elements import Part, Track
 from ._skeleton import native_rule
 from ._transforms import Rule
 
-__all__ = ["apply_root_transforms", "connect_skins", "extract_root_motion", "limit_weights",
-           "mark_footsteps", "merge_clips", "prune_nodes", "reduce_keys", "refit", "resample_keys",
+__all__ = ["apply_root_transforms", "connect_skins", "extract_root_motion", "find_contacts",
+           "limit_weights", "loop_clips", "mark_footsteps", "measure_seams", "merge_clips",
+           "mirror_clips", "pin_feet", "prune_nodes", "reduce_keys", "refit", "resample_keys",
            "trim_clips", "unmirror_meshes"]
 
 Cost = TypeVar("Cost")
@@ -103,6 +104,7 @@ class RootMotion:
     origin: tuple[float, float, float]  #: Where the clip began, if far from the rest pose.
     distance: float
     turn: float  #: Radians, anticlockwise from above.
+    carried: list[int]  #: The nodes that lost it. None did, if a root joint has it.
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,95 @@ class RootMotionCost:
         return RootMotionCost(root_joint, [
             RootMotion(track("translation", *path), track("rotation", *turn), *others)
             for path, turn, *others in clips])
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A span of time in which a foot is planted."""
+
+    foot: int  #: A node: the ankle.
+    start: float
+    end: float
+    place: tuple[float, float, float]  #: Of the ankle in the world, halfway through.
+    slide: float  #: How far the foot strays over the ground.
+
+
+@dataclass(frozen=True)
+class ClipContacts:
+    contacts: list[Contact]  #: By foot, and then by time.
+    ground_velocity: tuple[float, float, float]  #: Zero, unless the clip walks on the spot.
+
+
+@dataclass(frozen=True)
+class ContactsCost:
+    feet: list[int]
+    clips: list[ClipContacts]
+
+    @staticmethod
+    def _unpack(feet: list[int], clips: Any) -> ContactsCost:
+        return ContactsCost(feet, [ClipContacts([Contact(*one) for one in contacts], ground)
+                                   for contacts, ground in clips])
+
+
+@dataclass(frozen=True)
+class Seam:
+    """What happens when a clip goes from its end back to its start, travel aside."""
+
+    is_cycle: bool  #: The body is posed about alike at both ends.
+    lacks_closing_frame: bool
+    distance: float  #: The furthest that a joint jumps.
+    node: int  #: That joint.
+    speed: float  #: The most that a joint's velocity jumps.
+
+
+@dataclass(frozen=True)
+class LoopedClip:
+    clip: int
+    before: Seam
+    after: Seam
+
+
+@dataclass(frozen=True)
+class LoopCost:
+    clips: list[LoopedClip]
+
+    @staticmethod
+    def _unpack(clips: Any) -> LoopCost:
+        return LoopCost([LoopedClip(clip, Seam(*before), Seam(*after))
+                         for clip, before, after in clips])
+
+
+@dataclass(frozen=True)
+class PinnedClip:
+    clip: int
+    slide_before: float  #: The longest of any contact.
+    slide_after: float
+
+
+@dataclass(frozen=True)
+class PinCost:
+    clips: list[PinnedClip]
+
+    @staticmethod
+    def _unpack(clips: Any) -> PinCost:
+        return PinCost([PinnedClip(*clip) for clip in clips])
+
+
+@dataclass(frozen=True)
+class MirrorCost:
+    clips: list[tuple[int, int]]  #: Each new clip, and the one that it is the image of.
+    twins: list[int]  #: For each node, its twin on the other side, or else itself.
+    asymmetry: float  #: The furthest that a joint is from its twin's image, at rest.
+
+
+#: Patterns of the clips to mirror, or the new clips' names with the pattern of each.
+Mirrors = Union[str, Iterable[str], Mapping[str, str]]
+
+
+def _mirrors(clips: Mirrors) -> list[tuple[str, str]]:
+    if isinstance(clips, Mapping):
+        return list(clips.items())
+    return [("", pattern) for pattern in _listed(clips)]
 
 
 def _pack(document: Document) -> _native.Document:
@@ -193,12 +284,43 @@ def prune_nodes(document: Document, keep: str | Iterable[str] = ()) -> tuple[Doc
     return _run(_native.prune_nodes, PruneCost, document, _listed(keep))
 
 
+def find_contacts(document: Document,
+                  feet: str | Iterable[str] = ()) -> tuple[Document, ContactsCost]:
+    """Gives every clip a channel "contact" on each foot, which is 1 while the foot is planted.
+
+    Without `feet`, they are the ends of the limbs that the skeleton stands on.
+    """
+    return _run(_native.find_contacts, ContactsCost._unpack, document, _listed(feet))
+
+
 def mark_footsteps(document: Document, feet: str | Iterable[str]) -> tuple[Document, FootstepCost]:
-    """Gives every clip an event each time that one of `feet` comes down, named after that joint."""
+    """Gives every clip an event as each contact of one of `feet` starts, named after that joint."""
     return _run(_native.mark_footsteps, FootstepCost, document, _listed(feet))
 
 
-def extract_root_motion(document: Document, *, turn: bool = False,
-                        to_root_joint: bool = False) -> tuple[Document, RootMotionCost]:
-    """Takes travel over the ground out of every clip, or moves it to a root joint."""
-    return _run(_native.extract_root_motion, RootMotionCost._unpack, document, turn, to_root_joint)
+def extract_root_motion(document: Document, *, turn: bool = False, to_root_joint: bool = False,
+                        keep_travel: str | Iterable[str] = ()) -> tuple[Document, RootMotionCost]:
+    """Takes the travel out of every clip but those of `keep_travel`, or moves it to a root."""
+    return _run(_native.extract_root_motion, RootMotionCost._unpack, document, turn, to_root_joint,
+                _listed(keep_travel))
+
+
+def measure_seams(document: Document) -> list[Seam]:
+    """How far each clip jumps from its end back to its start."""
+    return [Seam(*seam) for seam in _native.measure_seams(_pack(document))]
+
+
+def loop_clips(document: Document, clips: str | Iterable[str]) -> tuple[Document, LoopCost]:
+    """Makes the clips whose names fit `clips` end as they start, in pose and in speed."""
+    return _run(_native.loop_clips, LoopCost._unpack, document, _listed(clips))
+
+
+def pin_feet(document: Document, clips: str | Iterable[str], *,
+             feet: str | Iterable[str] = ()) -> tuple[Document, PinCost]:
+    """Bends the legs so that planted feet do not slide, in the clips whose names fit `clips`."""
+    return _run(_native.pin_feet, PinCost._unpack, document, _listed(clips), _listed(feet))
+
+
+def mirror_clips(document: Document, clips: Mirrors) -> tuple[Document, MirrorCost]:
+    """Appends mirror images: "walk" adds "walk_mirrored", and {"right": "left"} adds "right"."""
+    return _run(_native.mirror_clips, MirrorCost, document, _mirrors(clips))

@@ -17,6 +17,7 @@ rigor_add_layer(analysis
   compare/diagnosis.cpp
   convert/assemble.cpp
   convert/bake.cpp
+  convert/clip_edits.cpp
   convert/edits.cpp
   convert/export.cpp
   convert/export_rig.cpp

@@ -6,6 +6,8 @@ add_executable(rigor_cli
   bake.cpp
   batch.cpp
   check.cpp
+  config.cpp
+  depfile.cpp
   draw.cpp
   export.cpp
   inspect.cpp

@@ -1,6 +1,9 @@
 #include "export.hpp"
 
+#include <algorithm>
+
 #include "batch.hpp"
+#include "depfile.hpp"
 #include "output.hpp"
 #include "rigor/draw/pages.hpp"
 #include "rigor/io/detail/files.hpp"
@@ -36,11 +39,18 @@ ClipChoice parse_clip_choice(const std::string& text) {
 }
 
 AssembleOptions assemble_options(const ExportArguments& arguments) {
-  AssembleOptions options{.keep = arguments.keep};
+  AssembleOptions options{
+      .keep = arguments.keep, .loop = arguments.loop, .pin_feet = arguments.pin_feet};
+  for (const std::string& text : arguments.mirror) {
+    const std::size_t equals = text.find('=');  // With none, npos + 1 is 0.
+    options.mirror.push_back(
+        {text.substr(equals + 1), equals == std::string::npos ? "" : text.substr(0, equals)});
+  }
   for (const std::string& clip : arguments.clips) options.clips.push_back(parse_clip_choice(clip));
   if (arguments.in_place || arguments.root_motion)
     options.root_motion = edit::RootMotionOptions{.turn = arguments.root_motion,
-                                                  .to_root_joint = arguments.root_motion};
+                                                  .to_root_joint = arguments.root_motion,
+                                                  .keep_travel = arguments.keep_travel};
   return options;
 }
 
@@ -67,7 +77,9 @@ RigExportOptions rig_options(const ExportArguments& arguments) {
                            .weights = given.weights.value_or(0),
                            .feet = arguments.feet,
                            .tolerance = given.tolerance,
-                           .accept = given.accept};
+                           .accept = given.accept,
+                           .clips_only = given.clips_only,
+                           .keep_travel = arguments.keep_travel};
   options.precision = arguments.precision.value_or(options.precision);
   for (const std::string& event : arguments.events)
     options.events.push_back(parse_clip_event(event));
@@ -88,6 +100,44 @@ std::vector<fs::path> source_paths(const ExportArguments& arguments) {
   return paths;
 }
 
+void require_free_for_depfile(const ExportArguments& arguments) {
+  const fs::path depfile = detail::from_utf8(*arguments.depfile);
+  require_free(depfile);
+  if (is_model(depfile) || lowercase_extension(depfile) == ".html")
+    throw Failure("--depfile: '" + *arguments.depfile +
+                  "' is named as a model or a page is; end it in .d");
+}
+
+/// Every file that was read, and the folders that were searched for clips, so that a new file in
+/// one is noticed. A folder that holds an output changes with each export, and is left out.
+std::vector<fs::path> dependencies(const ExportArguments& arguments) {
+  std::vector<fs::path> paths = protected_paths();
+  const auto holds_output = [&](const fs::path& folder) {
+    const std::array outputs{arguments.output, *arguments.depfile,
+                             arguments.html.value_or(arguments.output)};
+    return std::ranges::any_of(outputs, [&](const std::string& output) {
+      std::error_code missing;
+      return fs::equivalent(fs::absolute(detail::from_utf8(output)).parent_path(), folder, missing);
+    });
+  };
+  for (const std::string& name : arguments.clip_files) {
+    const fs::path top = detail::from_utf8(name);
+    std::error_code failed;
+    if (!fs::is_directory(top, failed)) continue;
+    if (!holds_output(top)) paths.push_back(top);
+    for (fs::recursive_directory_iterator entry(top, failed), end; !failed && entry != end;
+         entry.increment(failed)) {
+      if (detail::to_utf8(entry->path().filename()).starts_with('.')) {
+        entry.disable_recursion_pending();
+      } else if (std::error_code unreadable;
+                 entry->is_directory(unreadable) && !holds_output(*entry)) {
+        paths.push_back(*entry);
+      }
+    }
+  }
+  return paths;
+}
+
 Assembly assemble_files(const ExportArguments& arguments) {
   const AssembleOptions options = assemble_options(arguments);
   const std::vector<fs::path> paths = source_paths(arguments);
@@ -99,7 +149,9 @@ Assembly assemble_files(const ExportArguments& arguments) {
     sources.push_back({or_fail(std::move(documents[i])), paths[i]});
     protect(sources.back().document.files);
   }
+  if (arguments.config) protect(std::array{detail::from_utf8(*arguments.config)});
   require_free(detail::from_utf8(arguments.output));
+  if (arguments.depfile) require_free_for_depfile(arguments);
   if (arguments.html) require_free(detail::from_utf8(*arguments.html), ".html");
 
   const ProgressLine progress("merging");
@@ -123,6 +175,9 @@ Verdict export_with(const ExportArguments& arguments,
   }();
   const fs::path output = detail::from_utf8(arguments.output);
   write_model(output, bytes_of(exported));
+  if (arguments.depfile)
+    write_model(detail::from_utf8(*arguments.depfile),
+                depfile_text(output, dependencies(arguments)));
   const Verdict verdict = print(report_of(output, exported, arguments.report), arguments.json);
   if (arguments.html)
     write_and_say(*arguments.html, draw_report(std::array{ReportEntry(output, exported)}),
@@ -137,6 +192,9 @@ Verdict run_export(const ExportArguments& arguments) {
   if (extension == ".rig") return export_with(arguments, export_rig, rig_options(arguments));
   if (arguments.precision || !arguments.events.empty() || !arguments.feet.empty())
     throw Failure("--precision, --event and --footsteps are for a .rig file");
+  if (!arguments.keep_travel.empty() && !arguments.in_place && !arguments.root_motion)
+    throw Failure(
+        "--keep-travel goes with --in-place or --root-motion; without them, all travel stays");
   if (extension != ".glb" && extension != ".vrm")
     throw Failure("--output: '" + arguments.output + "' does not end in .glb or .rig");
   return export_with(arguments, export_glb, arguments.options);

@@ -12,6 +12,12 @@ struct ExportArguments : CommonArguments {
   std::vector<std::string> keep;
   bool in_place = false;
   bool root_motion = false;
+  std::vector<std::string> keep_travel;
+  std::vector<std::string> loop;
+  std::vector<std::string> pin_feet;
+  std::vector<std::string> mirror;    ///< Each is `[NAME=]PATTERN`.
+  std::optional<std::string> config;  ///< The file that some of these came from.
+  std::optional<std::string> depfile;
   ExportOptions options;
   // These three are for a .rig file.
   std::optional<double> precision;

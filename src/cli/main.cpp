@@ -1,9 +1,11 @@
 /// The command line, from words to arguments. Only this file knows CLI11.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
 #include <map>
 
 #include "commands.hpp"
+#include "config.hpp"
 #include "draw.hpp"
 #include "export.hpp"
 #include "output.hpp"
@@ -82,12 +84,12 @@ void add_common_options(CLI::App& command, CommonArguments& arguments) {
     }
   };
   command
-      .add_option_function<std::string>(
-          "--rule", add_rule,
+      .add_option_function<std::vector<std::string>>(
+          "--rule", [add_rule](const auto& texts) { std::ranges::for_each(texts, add_rule); },
           "Read every node, or those whose names fit a pattern, under classic, softimage, aligned "
           "or compensate; may be repeated")
       ->type_name("[PATTERN=]RULE")
-      ->trigger_on_parse();
+      ->allow_extra_args(false);
   add_reading_options(command, arguments);
   command.add_flag("--json", arguments.json, "Print one JSON document");
 }
@@ -292,6 +294,13 @@ void add_bake(CLI::App& app, Verdict& verdict) {
   add_common_options(command, arguments);
 }
 
+CLI::Option* add_clip_patterns(CLI::App& command, const std::string& name,
+                               std::vector<std::string>& patterns, const std::string& help) {
+  return command.add_option(name, patterns, help + "; may be repeated")
+      ->type_name("PATTERN")
+      ->allow_extra_args(false);
+}
+
 void add_export(CLI::App& app, Verdict& verdict) {
   const auto [command, arguments] = add_command(
       app, verdict, "export", "Make one file for engines from a model and its clips", run_export);
@@ -314,6 +323,15 @@ void add_export(CLI::App& app, Verdict& verdict) {
       .add_flag("--in-place", arguments.in_place, "Take travel over the ground out of the clips")
       ->excludes(command.add_flag("--root-motion", arguments.root_motion,
                                   "For a .glb: move travel and turn to a root joint"));
+  add_clip_patterns(command, "--keep-travel", arguments.keep_travel,
+                    "Leave the travel in these clips");
+  add_clip_patterns(command, "--loop", arguments.loop, "Make these clips end as they start");
+  add_clip_patterns(command, "--pin-feet", arguments.pin_feet,
+                    "Take the slide out of planted feet in these clips");
+  add_clip_patterns(command, "--mirror", arguments.mirror,
+                    "Add these clips' mirror images, as CLIP_mirrored unless named")
+      ->type_name("[NAME=]PATTERN");
+  command.add_flag("--clips-only", options.clips_only, "Leave out meshes, materials and images");
   command
       .add_option("--fps", options.fps, "Sample evenly, instead of choosing keys by the tolerance")
       ->type_name("N")
@@ -345,6 +363,12 @@ void add_export(CLI::App& app, Verdict& verdict) {
       ->type_name("PATTERN")
       ->allow_extra_args(false);
   add_html_option(command, arguments.html);
+  command
+      .add_option("--depfile", arguments.depfile,
+                  "List the files that were read, for Make or Ninja")
+      ->type_name("OUT.d");
+  add_config(app, command, arguments.config,
+             {"model", "clips", "output", "html", "depfile", "map", "write-map"});
   add_tolerance(command, options.tolerance);
   add_common_options(command, arguments);
 }

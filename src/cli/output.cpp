@@ -99,6 +99,11 @@ void protect(std::span<const std::filesystem::path> files) {
   protected_files.insert(files.begin(), files.end());
 }
 
+std::vector<std::filesystem::path> protected_paths() {
+  const std::lock_guard lock(files_turn);
+  return {protected_files.begin(), protected_files.end()};
+}
+
 void require_free(const std::filesystem::path& output, std::string_view extension) {
   const std::string name = detail::to_utf8(output);
   if (!extension.empty() && lowercase_extension(output) != extension)

@@ -35,6 +35,9 @@ class ProgressLine {
 /// From now on no output may replace one of these files, by any name or link.
 void protect(std::span<const std::filesystem::path> files);
 
+/// All that were given to `protect`, which are all that were read.
+[[nodiscard]] std::vector<std::filesystem::path> protected_paths();
+
 /// Throws a `Failure` if `output` is protected. With an `extension` it must also end in that, so
 /// that a slip cannot replace a model.
 void require_free(const std::filesystem::path& output, std::string_view extension = {});

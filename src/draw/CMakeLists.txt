@@ -19,6 +19,7 @@ rigor_add_layer(draw
   report/compare_entry.cpp
   report/entry.cpp
   report/export_entry.cpp
+  report/footprints.cpp
   report/report.cpp
   report/scene/packing.cpp
   report/scene/recorder.cpp

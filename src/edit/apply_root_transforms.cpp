@@ -185,7 +185,7 @@ class TransformApplier {
       }
     }
 
-    const std::vector<WorldStated> states = rest_states(nodes_, hierarchy_);
+    const std::vector<WorldStated> states = rest_states(nodes_);
     std::vector<std::optional<Mat3d>> skin_spaces(is_changed.size());
     for (const doc::Node& node : nodes_) {
       if (node.mesh && node.skin && !has_editable_mesh(document_, node))

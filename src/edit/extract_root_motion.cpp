@@ -15,7 +15,7 @@ class RootMotionExtractor {
         body_(find_body(document)),
         movers_(find_vertex_movers(document)),
         hierarchy_(document.nodes),
-        rests_(rest_states(document.nodes, hierarchy_)) {}
+        rests_(rest_states(document.nodes)) {}
 
   Result<RootMotionCost> run(const std::vector<bool>& kept) && {
     for (std::size_t i = 0; i < kept.size(); ++i) plan(document_.clips[i], kept[i]);
@@ -112,7 +112,7 @@ class RootMotionExtractor {
                      .rule = nodes[below[0]].rule});
     for (const std::uint32_t node : below) nodes[node].parent = static_cast<std::int32_t>(root);
     hierarchy_ = Hierarchy(nodes);
-    rests_ = rest_states(nodes, hierarchy_);
+    rests_ = rest_states(nodes);
     for (doc::Skin& skin : document_.skins) add_to_skin(root, skin);
     return root;
   }

@@ -19,10 +19,9 @@ struct WeightedPose {
 };
 
 template <class Local>
-std::vector<Affined> world_pose(std::span<const doc::Node> nodes, const Hierarchy& hierarchy,
-                                Local local) {
+std::vector<Affined> world_pose(std::span<const doc::Node> nodes, Local local) {
   std::vector<Affined> world;
-  for (const WorldStated& state : world_states(nodes, hierarchy, local))
+  for (const WorldStated& state : detail::world_states(nodes, local))
     world.push_back(to_affine(state));
   return world;
 }
@@ -31,7 +30,6 @@ std::vector<Affined> world_pose(std::span<const doc::Node> nodes, const Hierarch
 /// clips that the character has yet to get, and decide where its clips do not.
 std::vector<WeightedPose> fitting_poses(const Document& document) {
   const std::span<const doc::Node> nodes = document.nodes;
-  const Hierarchy hierarchy(nodes);
   std::vector<WeightedPose> poses;
   const std::size_t clips = document.clips.size();
   const std::size_t per_clip =
@@ -43,8 +41,8 @@ std::vector<WeightedPose> fitting_poses(const Document& document) {
       const double share =
           per_clip == 1 ? 0.5 : static_cast<double>(i) / static_cast<double>(per_clip - 1);
       const double time = std::lerp(double{clip.start}, double{clip.end}, share);
-      poses.push_back({world_pose(nodes, hierarchy,
-                                  [&](std::uint32_t node) { return motion.local(node, time); })});
+      poses.push_back(
+          {world_pose(nodes, [&](std::uint32_t node) { return motion.local(node, time); })});
     }
   }
 
@@ -61,7 +59,7 @@ std::vector<WeightedPose> fitting_poses(const Document& document) {
         local.rotation = mul(from_axis_angle(axis, radians(30.0)), local.rotation);
       return local;
     };
-    poses.push_back({world_pose(nodes, hierarchy, bent), weight, clips == 0});
+    poses.push_back({world_pose(nodes, bent), weight, clips == 0});
   }
   return poses;
 }

@@ -18,7 +18,7 @@ Result<Edited<UnmirrorCost>> unmirror_meshes(Document document) {
   if (const std::optional<Error> error = validate(document)) return *error;
   std::vector<doc::Node>& nodes = document.nodes;
   const Hierarchy hierarchy(nodes);
-  const std::vector<WorldStated> states = rest_states(nodes, hierarchy);
+  const std::vector<WorldStated> states = rest_states(nodes);
   const std::vector<bool> is_joint = find_joints(document);
 
   UnmirrorCost cost;

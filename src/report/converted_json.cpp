@@ -43,6 +43,23 @@ Json exported_clip_json(const Converted& made, std::size_t index) {
             {"file", to_utf8(origin.path)},
             {"take", origin.take},
             {"start", origin.start}};
+  if (index < made.assembly.seams.size()) {
+    const edit::Seam& seam = made.assembly.seams[index];
+    json.update({{"seam", seam.distance},
+                 {"seam_speed", seam.speed},
+                 {"is_cycle", seam.is_cycle},
+                 {"lacks_closing_frame", seam.lacks_closing_frame}});
+  }
+  for (const edit::LoopedClip& looped : made.assembly.looped.clips) {
+    if (looped.clip == index) json["seam_before"] = looped.before.distance;
+  }
+  for (const edit::PinnedClip& pinned : made.assembly.pinned.clips) {
+    if (pinned.clip == index)
+      json.update({{"slide_before", pinned.slide_before}, {"slide", pinned.slide_after}});
+  }
+  for (const edit::MirroredClip& image : made.assembly.mirrored.clips) {
+    if (image.clip == index) json["mirror_of"] = made.document.clips[image.source].name;
+  }
   const std::vector<edit::RootMotion>& travel = made.assembly.root_motion.clips;
   if (index < travel.size())
     json.update({{"travel", travel[index].distance}, {"turn", travel[index].turn}});

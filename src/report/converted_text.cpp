@@ -67,6 +67,34 @@ class Account {
     count_other_clips();
   }
 
+  /// What was done to clips on request, and the seams that are left.
+  void add_clip_edits() {
+    const AssemblyReport& report = made_.assembly;
+    if (report.seams.size() != made_.document.clips.size()) return;
+    const auto name = [&](std::size_t clip) { return made_.document.clips[clip].name; };
+    Lines looped;
+    for (const auto& [clip, before, after] : report.looped.clips) {
+      looped.push_back(fmt::format("{}: a seam of {} is now {}{}", name(clip),
+                                   metres_text(before.distance), metres_text(after.distance),
+                                   before.lacks_closing_frame ? ", with its closing frame" : ""));
+    }
+    add_each("looped", looped);
+    Lines pinned;
+    for (const edit::PinnedClip& clip : report.pinned.clips) {
+      pinned.push_back(fmt::format("{}: {}", name(clip.clip),
+                                   clip.contacts.empty()
+                                       ? "no foot is planted"
+                                       : "a slide of " + metres_text(clip.slide_before) +
+                                             " is now " + metres_text(clip.slide_after)));
+    }
+    add_each("pinned", pinned);
+    Lines mirrored;
+    for (const auto& [clip, source] : report.mirrored.clips)
+      mirrored.push_back(name(clip) + ", from " + name(source));
+    add_each("mirrored", mirrored);
+    add_seams();
+  }
+
   void add_assembly() {
     const AssemblyReport& report = made_.assembly;
     add_unmatched("joints that have no motion in ", &edit::MergeCost::unmatched_joints);
@@ -132,6 +160,31 @@ class Account {
  private:
   [[nodiscard]] std::size_t listed_clips(std::size_t count) const {
     return options_.verbose ? count : std::min(count, most_listed_clips);
+  }
+
+  void add_each(std::string_view label, std::span<const std::string> rows) {
+    const std::size_t count = listed_clips(rows.size());
+    for (const std::string& row : rows.first(count)) add(label, row);
+    if (count < rows.size()) add(label, fmt::format("and {} more", rows.size() - count));
+  }
+
+  void add_seams() {
+    Lines open;
+    std::string first;
+    for (std::size_t i = 0; i < made_.assembly.seams.size(); ++i) {
+      const edit::Seam& seam = made_.assembly.seams[i];
+      if (!seam.is_cycle || seam.distance <= 2 * made_.tolerance * made_.size) continue;
+      const std::string& name = made_.document.clips[i].name;
+      if (open.empty()) first = name;
+      open.push_back(fmt::format("{}: {} jumps {} from the end to the start{}", name,
+                                 wording_.node(seam.node), metres_text(seam.distance),
+                                 seam.lacks_closing_frame ? ", for want of a closing frame" : ""));
+    }
+    add_each("seams", open);
+    if (open.empty()) return;
+    const bool is_plain = first.find_first_of(" |&;<>()$`\\\"'") == std::string::npos;
+    add("seams", fmt::format("If a clip is meant to repeat, close it as with --loop {}.",
+                             is_plain ? first : '"' + first + '"'));
   }
 
   void count_other_clips() {
@@ -201,6 +254,7 @@ Report report_of(const std::filesystem::path& output, const Exported& exported,
                  const ReportOptions& options) {
   detail::Account account(output, exported, exported.glb.size(), options);
   account.add_clips();
+  account.add_clip_edits();
   account.add_assembly();
   account.add_edits();
   std::size_t source_keys = 0;
@@ -216,6 +270,7 @@ Report report_of(const std::filesystem::path& output, const ExportedRig& exporte
   detail::Account account(output, exported, exported.bytes.size(), options);
   account.add("holds", fmt::format("{} vertices and {}", exported.stored_vertices,
                                    detail::counted(exported.channels.size(), "channel")));
+  account.add_clip_edits();
   account.add_assembly();
   account.add_edits();
   account.add_errors();

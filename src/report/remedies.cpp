@@ -152,6 +152,27 @@ std::string Wording::cause_of(const Converted& output, ExportLimit limit) const 
     case ExportLimit::resampling:
       return "An engine resamples clips on import, and no rate that it takes has the frames of all "
              "these clips. Put keys on whole frames, and export clips of one rate together.";
+    case ExportLimit::loop: {
+      const edit::LoopedClip& worst = *std::ranges::max_element(
+          output.assembly.looped.clips, {}, [](const auto& one) { return one.after.distance; });
+      return fmt::format(
+          "{} still jumps {} from the end of {} to its start. Cut the clip to one cycle with "
+          "--clip, or leave it out of --loop.",
+          node(worst.after.node), length(worst.after.distance), clip(worst.clip));
+    }
+    case ExportLimit::pin: {
+      const edit::PinnedClip& worst = *std::ranges::max_element(output.assembly.pinned.clips, {},
+                                                                &edit::PinnedClip::slide_after);
+      return fmt::format(
+          "A planted foot still slides {} in {}, where its leg is too short to hold it. Make the "
+          "stride match the travel, or leave the clip out of --pin-feet.",
+          length(worst.slide_after), clip(worst.clip));
+    }
+    case ExportLimit::mirror:
+      return fmt::format(
+          "A mirrored joint is {} from the image of its twin. The two sides of the rig differ in "
+          "a scale or a shear. Make them alike, or leave out --mirror.",
+          length(output.assembly.mirror_distance));
     case ExportLimit::keys:
       return output.keys.keys_before == 0 && !output.engines.empty()
                  ? "A bake keeps the source's keys. Use rigor export, which chooses them for the "

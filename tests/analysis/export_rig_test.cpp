@@ -36,8 +36,9 @@ Document two_legs() {
     for (int frame = 0; frame <= 30; ++frame) {
       const double lifted_for = std::fmod(frame / 30.0 + (foot == 2 ? 0.3 : 0.8), 1);
       const double height = 0.2 * std::sin(std::numbers::pi * std::min(lifted_for / 0.4, 1.0));
+      const double ahead = 2 * (std::min(lifted_for / 0.4, 1.0) - lifted_for) - 0.6;
       track.times.push_back(static_cast<float>(frame) / 30);
-      append_value(track.values, Vec3d{0, height - 1, 0});
+      append_value(track.values, Vec3d{0, height - 1, ahead});
     }
   }
   document.clips = {walk};
@@ -57,6 +58,21 @@ TEST(ExportRig, FootstepsMakeACycleAndTravelBecomesRootMotion) {
   const Vec3f travel = root_motion(walk, 0, 1).translation;
   EXPECT_NEAR(travel.x, 2 * std::sin(0.5), 1e-4);
   EXPECT_NEAR(travel.z, 2 * std::cos(0.5), 1e-4);
+}
+
+TEST(ExportRig, ALoopAndAMirrorImageAreTestedInTheWrittenFile) {
+  Document document = two_legs();
+  document.nodes[2].rest.translation = {0.1, -1, 0};
+  document.nodes[3].rest.translation = {-0.1, -1, 0};
+  document.clips.push_back(document.clips[0]);
+  document.clips[1].name = "half";
+  document.clips[1].end = 0.5F;
+  Assembly assembly = *assemble({document}, {}, {.loop = {"walk"}, .mirror = {{"walk"}}});
+  EXPECT_THAT(export_rig(assembly)->limits, testing::IsEmpty());
+  // Claim that the half stride was looped, and that it is the image.
+  assembly.report.looped.clips.at(0).clip = 1;
+  assembly.report.mirrored.clips.at(0).clip = 1;
+  EXPECT_THAT(export_rig(assembly)->limits, ElementsAre(ExportLimit::loop, ExportLimit::mirror));
 }
 
 TEST(ExportRig, ReadingPutsTravelBackAndLeavesTheArmatureStill) {

@@ -80,10 +80,53 @@ def test_an_exports_page_names_its_model_and_its_tolerance(arm):
     assert f"{arm.stem} (exported).glb" in page and "The tolerance is 0.25%" in page
 
 
-def test_a_foot_that_rises_and_falls_once_lands_once():
-    marked, cost = edit.mark_footsteps(walker(), "Hips")
-    assert cost.footsteps == [1]
-    assert [name for _, name in marked.clips[0].events] == ["Hips"]
+def stepper(skate=0.0):
+    """Hips that go 2 in a second, over feet that come down at 0.1 s and 0.6 s for 0.6 s each."""
+    document = rigor.Document([-1, 0, 0], names=["Hips", "Foot.L", "Foot.R"])
+    document.rest.array[:, 4:6] = [0, 1], [0.1, -1], [-0.1, -1]
+    times = np.arange(31) / 30
+    tracks = [rigor.Track(0, "translation", times, np.outer(times, [0, 0, 2 + skate]) + [0, 1, 0])]
+    for foot, side, phase in ((1, 0.1, 0.3), (2, -0.1, 0.8)):
+        lifted_for = (times + phase) % 1
+        swing = np.minimum(lifted_for / 0.4, 1)
+        places = [times * 0 + side, 0.2 * np.sin(np.pi * swing) - 1, 2 * (swing - lifted_for) - 0.6]
+        tracks.append(rigor.Track(foot, "translation", times, np.stack(places, 1)))
+    document.clips.append(rigor.Animation("walk", tracks))
+    return document
+
+
+def test_contacts_and_footsteps_start_when_a_foot_stops():
+    _, cost = edit.find_contacts(stepper())
+    left, = (contact for contact in cost.clips[0].contacts if contact.foot == 1)
+    assert cost.feet == [1, 2]
+    assert (left.start, left.end) == pytest.approx((0.1, 0.7), abs=0.02)
+    marked, cost = edit.mark_footsteps(stepper(), "Foot.?")
+    assert cost.footsteps == [2]
+    assert [name for _, name in marked.clips[0].events] == ["Foot.L", "Foot.R"]
+
+
+def test_a_clip_is_looped_pinned_and_mirrored():
+    def foot(document, clip, node, time):
+        return rigor.Asset.from_document(document).pose(time, clip).array[node, 9:]
+
+    short = stepper(skate=0.1)
+    short.clips[0].span = (0, 29 / 30)
+    assert edit.measure_seams(short)[0].lacks_closing_frame
+    looped, loop = edit.loop_clips(short, "walk")
+    assert loop.clips[0].before.distance > 0.05 > 1e-4 > loop.clips[0].after.distance
+    pinned, pin = edit.pin_feet(looped, "*")
+    assert pin.clips[0].slide_before == pytest.approx(0.06, abs=0.005)
+    assert foot(pinned, 0, 1, 0.6) == pytest.approx(foot(pinned, 0, 1, 0.2), abs=1e-4)
+    both, mirror = edit.mirror_clips(pinned, {"other": "walk"})
+    assert (both.clips[1].name, mirror.clips, mirror.twins) == ("other", [(1, 0)], [0, 2, 1])
+    assert foot(both, 1, 2, 0.9) == pytest.approx(foot(both, 0, 1, 0.9) * [-1, 1, 1], abs=1e-5)
+
+
+def test_export_prepares_clips():
+    rig = rigor.export_rig(stepper(), loop="walk", pin_feet="walk", mirror="walk",
+                           keep_travel="*_mirrored", clips_only=True)
+    assert rig.passed and rig.seams[1].is_cycle
+    assert [clip.travel for clip in rig.clips] == pytest.approx([2, 0])
 
 
 def test_a_bake_for_named_engines(arm):

@@ -31,6 +31,10 @@ struct AssembleOptions {
   std::vector<ClipChoice> clips{};  ///< In the order wanted. Empty takes them all.
   std::vector<std::string> keep{};  ///< As in `edit::prune_nodes`. `*` keeps every node.
   std::optional<edit::RootMotionOptions> root_motion{};  ///< Empty leaves travel in the clips.
+  // These name the clips as `clips` leaves them, and are applied in this order.
+  std::vector<std::string> loop{};      ///< As in `edit::loop_clips`.
+  std::vector<std::string> pin_feet{};  ///< As in `edit::pin_feet`.
+  std::vector<edit::MirrorChoice> mirror{};
 };
 
 /// A file of clips, and how well they fitted the model.
@@ -58,6 +62,14 @@ struct AssemblyReport {
   std::vector<MergedFile> merged{};
   edit::PruneCost pruned{};
   edit::RootMotionCost root_motion{};  ///< No clips, unless it was asked for.
+
+  std::vector<edit::Seam> seams{};  ///< One for each clip.
+  edit::ContactsCost contacts{};    ///< Of the clips while they still had their travel.
+  // An export replaces what these say of the result with what it measures in the written file.
+  edit::LoopCost looped{};
+  edit::PinCost pinned{};
+  edit::MirrorCost mirrored{};
+  double mirror_distance = 0;  ///< The furthest that a joint is from the image of its twin.
 };
 
 /// A model with its clips, before anything is fitted to an engine.

@@ -19,8 +19,14 @@ enum class ExportLimit : std::uint8_t {
   merge,       ///< A file's clips do not play on the model as they do in that file.
   resampling,  ///< An engine resamples, and none of its rates has the source's frames.
   engine,      ///< An engine cannot load or bind something else. See `obstacles`.
+  loop,        ///< A clip that was to be looped still has a seam.
+  pin,         ///< A foot that was to be pinned still slides.
+  mirror,      ///< A mirrored clip is no true image.
   keys,        ///< None of those: no keys were found that come close enough.
 };
+
+/// How far a pinned foot may slide, as a share of the model's size.
+inline constexpr double most_pinned_slide = 0.005;
 
 /// The enumerator's own name, which JSON and Python use too.
 [[nodiscard]] std::string_view to_string(ExportLimit limit);
@@ -46,6 +52,7 @@ struct Converted : Deviation {
   edit::UnmirrorCost unmirrored{};
   edit::KeysCost keys{};  ///< It starts from the refitted keys. `ClipOrigin` counts the sources'.
   edit::ConnectCost connected{};
+  std::vector<edit::RootMotion> stored_travel{};  ///< The root motion of each clip of a `.rig`.
 
   double tolerance = 0;
   double size = 1;                      ///< As in `CheckReport`, in metres.

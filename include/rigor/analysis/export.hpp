@@ -16,6 +16,8 @@ struct ExportOptions {
   /// The most weights a vertex, as in `edit::limit_weights`. Empty takes the engines' lowest limit.
   std::optional<std::uint32_t> weights{};
   std::vector<WarningKind> accept{};  ///< As in `CheckOptions`.
+  /// Leaves meshes, materials and images out of the file, and so out of the verdict.
+  bool clips_only = false;
 };
 
 struct Exported : Converted {

@@ -20,6 +20,9 @@ struct RigExportOptions {
   std::vector<std::string> feet{};    ///< For `edit::mark_footsteps`.
   double tolerance = 0.001;           ///< As in `CheckOptions`. It holds between the frames too.
   std::vector<WarningKind> accept{};  ///< As in `CheckOptions`.
+  bool clips_only = false;            ///< As in `ExportOptions`. Morph targets keep their channels.
+  /// Patterns of the clips whose travel stays in their poses, and which get no root motion.
+  std::vector<std::string> keep_travel{};
 };
 
 /// One clip of a `.rig` file. Distances are in metres.

@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "convert/clip_edits.hpp"
 #include "convert/edits.hpp"
 #include "convert/inputs.hpp"
 #include "rigor/base/detail/names.hpp"
@@ -85,6 +86,8 @@ class Assembler {
     trim_clips();
     name_clips();
     if (!options_.clips.empty()) choose_clips();
+    std::ranges::move(edit_clips(document_, options_, report_), std::back_inserter(inputs_.tests));
+    survey_clips(document_, report_);
     // A clip that was changed on purpose has a test of its own, and is its own reference after
     // that.
     if (std::ranges::any_of(report_.clips, &ClipOrigin::is_changed))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "convert/clip_edits.hpp"
 #include "convert/driver.hpp"
 
 namespace rigor {
@@ -34,6 +35,10 @@ Recipe<Exported> glb_recipe(const Judge& judge, const ExportOptions& options,
   const auto only_for = [&goal](Engine engine, const Edit& edit) {
     return std::ranges::count(goal.engines, engine) > 0 ? edit : [](Converted&, double) {};
   };
+  // Meshes go last, so that the skeleton and the keys are those of an export that has them.
+  const Edit drop_meshes = [&goal](Converted& output, double /*budget*/) {
+    if (goal.joints_only) keep_only_clips(output.document);
+  };
   const bool names_babylon = std::ranges::count(options.engines, Engine::babylon) > 0;
   return {.edits = {conform, edit_by(edit::skin_skeletons),
                     edit_into(&Converted::applied, edit::apply_root_transforms),
@@ -43,14 +48,14 @@ Recipe<Exported> glb_recipe(const Judge& judge, const ExportOptions& options,
                    edit_by(edit::complete_clips,
                            names_babylon ? edit::PartialClips::complete : edit::PartialClips::keep),
                    only_for(Engine::bevy, edit_by(edit::rename_siblings)),
-                   edit_into(&Converted::connected, edit::connect_skins)},
+                   edit_into(&Converted::connected, edit::connect_skins), drop_meshes},
           .write = glb_writer<Exported>(goal.engines)};
 }
 
 Exported export_assembly(Assembly assembly, const ExportOptions& options) {
   std::vector<Engine> engines = or_all_engines(options.engines);
-  const Judge judge({engines, options.tolerance, options.fps, options.accept}, assembly.document,
-                    assembly.inputs);
+  const Judge judge({engines, options.tolerance, options.fps, options.accept, options.clips_only},
+                    assembly.document, assembly.inputs);
   Exported start;
   start.document = std::move(assembly.document);
   start.assembly = std::move(assembly.report);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "convert/clip_edits.hpp"
 #include "convert/driver.hpp"
 #include "export/rig_parts.hpp"
 #include "rigor/analysis/detail/parallel.hpp"
@@ -115,9 +116,25 @@ void warn_of_what_a_rig_lacks(const Document& document, const RigMeshes& meshes,
 class RigWriter {
  public:
   RigWriter(const RigExportOptions& options, const Judge& judge)
-      : options_(options), size_(smallest_moving_size(*judge.source())) {}
+      : options_(options),
+        size_(smallest_moving_size(*judge.source())),
+        is_as_assembled_(judge.has_inputs()) {}
 
-  void add_events(Document& document) const {
+  void add_contacts_and_events(Converted& output) const {
+    Document& document = output.document;
+    // Contacts are plainer to see in a clip that travels than in what is left of it.
+    const edit::ContactsCost& known = output.assembly.contacts;
+    const auto is_named = [&](std::uint32_t foot) {
+      return options_.feet.empty() || std::ranges::any_of(options_.feet, [&](const auto& pattern) {
+               return fits_pattern(document.nodes[foot].name, pattern);
+             });
+    };
+    if (is_as_assembled_ && std::ranges::all_of(known.feet, is_named)) {
+      for (std::size_t i = 0; i < known.clips.size(); ++i)
+        edit::add_contact_channels(document.clips[i], known.feet, known.clips[i].contacts);
+    }
+    if (!is_as_assembled_ || !options_.feet.empty())
+      run_edit(document, edit::find_contacts, options_.feet);
     run_edit(document, edit::mark_footsteps, options_.feet);
     for (const ClipEvent& event : options_.events) add_clip_event(event, document.clips);
   }
@@ -125,8 +142,9 @@ class RigWriter {
   void store_travel(Converted& output) {
     if (output.assembly.root_motion.clips.empty())
       travel_ = run_edit(output.document, edit::extract_root_motion,
-                         edit::RootMotionOptions{.turn = true})
+                         edit::RootMotionOptions{.turn = true, .keep_travel = options_.keep_travel})
                     .clips;
+    output.stored_travel = travel_;
     travel_.resize(output.document.clips.size());
     for (doc::Clip& clip : output.document.clips) key_both_ends(clip);
   }
@@ -156,20 +174,25 @@ class RigWriter {
                               .turn = travels ? travel_[i].turn : 0,
                               .events = source.events});
     }
-    const RigMaterials materials(document);
     std::vector<std::vector<std::uint32_t>> carried;
     carried.reserve(travel_.size());
     for (const edit::RootMotion& travel : travel_) carried.push_back(travel.carried);
-    output.bytes =
-        value_or_refuse(write_rig({skeleton, clips, meshes.skins(), channels.all(), meshes.all(),
-                                   materials.all(), materials.images(), carried}));
-
     output.joints = skeleton.size();
-    output.meshes = meshes.all().size();
-    for (const RigMesh& mesh : meshes.all())
-      output.stored_vertices += mesh.vertices.positions.size();
     for (const Channel& channel : channels.all()) output.channels.emplace_back(channel.name);
-    warn_of_what_a_rig_lacks(document, meshes, materials, document.warnings);
+    if (options_.clips_only) {
+      output.bytes =
+          value_or_refuse(write_rig({skeleton, clips, {}, channels.all(), {}, {}, {}, carried}));
+      drop_warnings_about_meshes(document);
+    } else {
+      const RigMaterials materials(document);
+      output.bytes =
+          value_or_refuse(write_rig({skeleton, clips, meshes.skins(), channels.all(), meshes.all(),
+                                     materials.all(), materials.images(), carried}));
+      output.meshes = meshes.all().size();
+      for (const RigMesh& mesh : meshes.all())
+        output.stored_vertices += mesh.vertices.positions.size();
+      warn_of_what_a_rig_lacks(document, meshes, materials, document.warnings);
+    }
     return {reinterpret_cast<const char*>(output.bytes.data()), output.bytes.size()};
   }
 
@@ -197,6 +220,7 @@ class RigWriter {
 
   const RigExportOptions& options_;
   double size_;
+  bool is_as_assembled_;  ///< No program has changed the document since `assemble` surveyed it.
   std::vector<edit::RootMotion> travel_;  ///< For each clip. Without keys, none is stored.
 };
 
@@ -221,8 +245,8 @@ double measure_precision(ExportedRig& output, EngineMeter& meter) {
 ExportedRig export_assembly_to_rig(Assembly assembly, const RigExportOptions& options) {
   if (!is_finite(options.precision) || options.precision <= 0)
     throw Refusal(error_at("precision", "must be a finite length above 0"));
-  const Judge judge({{}, options.tolerance, options.fps, options.accept}, assembly.document,
-                    assembly.inputs);
+  const Judge judge({{}, options.tolerance, options.fps, options.accept, options.clips_only},
+                    assembly.document, assembly.inputs);
   ExportedRig start;
   start.document = std::move(assembly.document);
   start.assembly = std::move(assembly.report);
@@ -233,7 +257,7 @@ ExportedRig export_assembly_to_rig(Assembly assembly, const RigExportOptions& op
   const Recipe<ExportedRig> recipe{
       .edits = {edit_into(&Converted::applied, edit::apply_root_transforms),
                 edit_into(&Converted::weights, edit::limit_weights, options.weights),
-                [&](Converted& output, double) { writer.add_events(output.document); },
+                [&](Converted& output, double) { writer.add_contacts_and_events(output); },
                 [&](Converted& output, double) { writer.store_travel(output); }},
       .write = [&](ExportedRig& output, double budget) { return writer.write(output, budget); },
       .measure_more = measure_precision};

@@ -104,6 +104,7 @@ std::vector<Pairing> Judge::pair_with(const Asset& played,
                                  : match_output(asset, played, {reference.nodes}, goal_.tolerance);
     matches.nodes.resize(asset.skeleton.size());
     if (!matches.turns.empty()) matches.turns.resize(asset.skeleton.size());
+    if (goal_.joints_only) matches.meshes.clear();
     matches.clips = reference.clips;
     matches.shares_times =
         std::ranges::all_of(matches.clips, [](const ClipPair& pair) { return pair.offset == 0; });
@@ -209,7 +210,8 @@ void Judge::conclude(Converted& output, EngineMeter& meter) const {
   const Asset& result = *output.result;
   const Pairing& model = meter.pairings()[0];
   output.size = model.objects.size;
-  output.vertices = count_vertices(*model.source) - model.matches.unmatched_vertices;
+  if (!goal_.joints_only)
+    output.vertices = count_vertices(*model.source) - model.matches.unmatched_vertices;
   output.correspondence = std::make_shared<const Correspondence>(
       match_output(*source_, result, match_itself(*source_), goal_.tolerance));
   if (!goal_.engines.empty())
@@ -235,9 +237,11 @@ void Judge::conclude(Converted& output, EngineMeter& meter) const {
     inputs_->tests[i](output, travel);
 
   std::vector<Warning>& diagnostics = output.diagnostics = output.document.warnings;
-  std::ranges::move(
-      find_losses(*model.source, result, model.matches, model.objects, goal_.tolerance),
-      std::back_inserter(diagnostics));
+  if (!goal_.joints_only) {
+    std::ranges::move(
+        find_losses(*model.source, result, model.matches, model.objects, goal_.tolerance),
+        std::back_inserter(diagnostics));
+  }
   add_unplayed_losses(*source_, goal_, output);
   output.partly_measured = std::ranges::any_of(diagnostics, hides_motion);
   output.lost = lost_kinds(diagnostics, goal_.accept);
@@ -246,8 +250,8 @@ void Judge::conclude(Converted& output, EngineMeter& meter) const {
 }  // namespace detail
 
 std::string_view to_string(ExportLimit limit) {
-  constexpr std::array names{"weights", "shear",      "fps",    "joints",
-                             "merge",   "resampling", "engine", "keys"};
+  constexpr std::array names{"weights", "shear", "fps", "joints", "merge", "resampling",
+                             "engine",  "loop",  "pin", "mirror", "keys"};
   return names.at(static_cast<std::size_t>(limit));
 }
 

@@ -13,6 +13,7 @@ struct Goal {
   double tolerance = 0;
   std::optional<double> fps{};  ///< As in `ExportOptions`.
   std::vector<WarningKind> accept{};
+  bool joints_only = false;  ///< The output is not meant to have meshes.
 };
 
 class Judge {
@@ -20,6 +21,8 @@ class Judge {
   /// `source` is the document that the edits start from. Without `inputs` it is its own reference.
   Judge(Goal goal, const Document& source, std::shared_ptr<const Inputs> inputs = {});
 
+  /// False if there were none, or if a program has changed the document since it was assembled.
+  [[nodiscard]] bool has_inputs() const { return inputs_ != nullptr; }
   [[nodiscard]] const Goal& goal() const { return goal_; }
   [[nodiscard]] const std::shared_ptr<const Asset>& source() const { return source_; }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "report/entry.hpp"
+#include "report/footprints.hpp"
 #include "rigor/draw/pages.hpp"
 #include "rigor/io/detail/files.hpp"
 #include "svg/text.hpp"
@@ -101,7 +102,7 @@ ReportEntry::ReportEntry(const std::filesystem::path& path, const Converted& out
   }
   entry.text += "</ol>\n" +
                 text_list_html("Warnings", detail::warning_lines({}, output.diagnostics, true)) +
-                list_html("Clips", clips);
+                list_html("Clips", clips) + footprints_html(output);
   add_exported_picture(entry, output, groups);
   entry_ = std::make_shared<const Entry>(std::move(entry));
 }

@@ -47,7 +47,7 @@ Result<Edited<NodesCost>> skin_skeletons(Document document) {
     return Edited<NodesCost>{std::move(document), cost};
 
   const Hierarchy hierarchy(nodes);
-  const std::vector<WorldStated> rests = rest_states(nodes, hierarchy);
+  const std::vector<WorldStated> rests = rest_states(nodes);
   std::vector<bool> moves(nodes.size());
   for (const doc::Clip& clip : document.clips) {
     for (const Track& track : clip.tracks) {

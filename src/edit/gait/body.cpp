@@ -190,7 +190,7 @@ class BodyFinder {
   }
 
   void measure_heights() {
-    const std::vector<WorldStated> rest = rest_states(nodes_, hierarchy_);
+    const std::vector<WorldStated> rest = rest_states(nodes_);
     stand_as(rest, heights_in(rest));
     limb_lengths_ = detail::pass_down(nodes_, 0.0, [&](std::size_t i, double above) {
       const auto node = static_cast<std::uint32_t>(i);

@@ -150,7 +150,8 @@ Result<Edited<MirrorCost>> mirror_clips(Document document, std::span<const Mirro
   const Result<Symmetry> symmetry = find_symmetry(document);
   if (!symmetry) return symmetry.error();
   MirrorCost cost{.twins = symmetry->twins,
-                  .paired_joints = symmetry->paired_joints, .point = symmetry->plane.point,
+                  .paired_joints = symmetry->paired_joints,
+                  .point = symmetry->plane.point,
                   .normal = symmetry->plane.normal,
                   .asymmetry = symmetry->asymmetry};
   const ClipMirror mirror(document, *symmetry);

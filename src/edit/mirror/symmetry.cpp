@@ -34,8 +34,7 @@ class SymmetryFinder {
         hierarchy_(nodes_),
         body_(find_body(document)),
         children_(nodes_.size() + 1) {
-    for (const WorldStated& state : rest_states(nodes_, hierarchy_))
-      rest_.push_back(to_affine(state));
+    for (const WorldStated& state : rest_states(nodes_)) rest_.push_back(to_affine(state));
     for (std::uint32_t node = 0; node < nodes_.size(); ++node)
       children_[parent_of(nodes_[node]).value_or(nodes_.size())].push_back(node);
   }

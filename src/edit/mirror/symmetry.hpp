@@ -19,9 +19,9 @@ struct Plane {
 /// the pose, then the plane's reflection.
 struct Symmetry {
   Plane plane{};
-  std::vector<std::uint32_t> twins{};  ///< A node's parent's twin is its twin's parent.
+  std::vector<std::uint32_t> twins{};          ///< A node's parent's twin is its twin's parent.
   std::vector<std::uint32_t> paired_joints{};  ///< Those of the skeleton that have twins.
-  std::vector<Mat3d> axes{};           ///< Orthogonal.
+  std::vector<Mat3d> axes{};                   ///< Orthogonal.
   /// Added to a node's mirrored translation, so that its bone keeps its own length.
   std::vector<Vec3d> offsets{};
   /// The node belongs to one side only, as a socket on one hand does, and keeps its own motion.

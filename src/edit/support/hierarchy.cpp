@@ -30,8 +30,8 @@ Hierarchy::Hierarchy(std::span<const doc::Node> nodes)
   }
 }
 
-std::vector<WorldStated> rest_states(std::span<const doc::Node> nodes, const Hierarchy& hierarchy) {
-  return world_states(nodes, hierarchy, [&](std::uint32_t node) { return rest_of(nodes[node]); });
+std::vector<WorldStated> rest_states(std::span<const doc::Node> nodes) {
+  return detail::world_states(nodes, [&](std::uint32_t node) { return rest_of(nodes[node]); });
 }
 
 std::vector<bool> find_joints(const Document& document) {

@@ -43,15 +43,7 @@ class Hierarchy {
   std::vector<std::uint32_t> sizes_;
 };
 
-/// The world state of every node, where `local(node)` gives its local transform.
-template <class Local>
-[[nodiscard]] std::vector<WorldStated> world_states(std::span<const doc::Node> nodes,
-                                                    const Hierarchy& /*hierarchy*/, Local local) {
-  return detail::world_states(nodes, local);
-}
-
-[[nodiscard]] std::vector<WorldStated> rest_states(std::span<const doc::Node> nodes,
-                                                   const Hierarchy& hierarchy);
+[[nodiscard]] std::vector<WorldStated> rest_states(std::span<const doc::Node> nodes);
 
 /// For each node, whether it is a joint of any skin.
 [[nodiscard]] std::vector<bool> find_joints(const Document& document);

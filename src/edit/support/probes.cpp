@@ -61,9 +61,7 @@ void turn_by_nlerp(std::span<const Track> tracks, float time, std::span<std::siz
 }  // namespace
 
 Probes::Probes(const Document& document)
-    : document_(document),
-      hierarchy_(document.nodes),
-      rests_(rest_states(document.nodes, hierarchy_)) {
+    : document_(document), hierarchy_(document.nodes), rests_(rest_states(document.nodes)) {
   add_vertices();
   add_sockets();
 }

@@ -99,6 +99,7 @@ ChannelTrack contact_track(const Gait& gait, std::uint32_t channel, float landin
 
 Clip clip_of(const Skeleton& skeleton, const Gait& gait) {
   std::vector<Track> tracks;
+  tracks.reserve(skeleton.size() + 1);
   for (std::uint32_t joint = 0; joint < skeleton.size(); ++joint)
     tracks.push_back({joint, Part::rotation});
   tracks.push_back({0, Part::translation});

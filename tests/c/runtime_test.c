@@ -18,7 +18,7 @@ static void expect(int holds, const char* what, int line) {
 }
 #define EXPECT(condition) expect((condition), #condition, __LINE__)
 #define OK(call) EXPECT((call) == RIGOR_OK)
-#define NEAR(value, wanted, within) EXPECT(fabs((value) - (wanted)) <= (within))
+#define NEAR(value, wanted, within) EXPECT(fabs((double)(value) - (wanted)) <= (within))
 #define FAILS(call, status, words) \
   EXPECT((call) == (status) && strstr(rigor_error_message(), words))
 
@@ -113,7 +113,7 @@ static void clips_play_into_poses_palettes_and_vertices(const Game* game) {
   OK(rigor_pose_palette(game->pose, game->workspace, 0, RIGOR_PALETTE_3X4, own, FLOATS));
   OK(rigor_animate(characters, 20, game->workspace, 0, RIGOR_PALETTE_3X4, many + 1,
                    20 * (size_t)FLOATS));
-  for (int i = 0; i < FLOATS; ++i) NEAR((double)many[1 + 19 * FLOATS + i], own[i], 1e-5);
+  for (int i = 0; i < FLOATS; ++i) NEAR(many[1 + 19 * FLOATS + i], own[i], 1e-5);
   NEAR(many[1 + 7], 0.95, 1e-6); /* The height of the hips at rest. */
 
   rigor_bounds box;

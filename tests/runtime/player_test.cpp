@@ -154,10 +154,11 @@ TEST(Player, ATransitionKeepsPlaceAndVelocityHoweverOftenItIsInterrupted) {
     }
     actor.player.play(next);
   }
-  // Easing 9 in 0.25 s takes an acceleration of 6 × 9 / 0.25², and changing a speed by 4 a sixth of
-  // a hundred. A step of 1 in the velocity would add 500.
+  // Easing an offset of up to 9 that moves at up to 54, in 0.25 s, takes an acceleration of up to
+  // 6 × 9 / 0.25² + 4 × 54 / 0.25. A cross-fade that was cut short would give over ten times that.
+  // Easing a speed of 4 takes 1.5 × 4 / 0.25.
   for (std::size_t i = 2; i < path.size(); ++i) {
-    ASSERT_LT(std::abs(path[i][0] - 2 * path[i - 1][0] + path[i - 2][0]) / (step * step), 1500)
+    ASSERT_LT(std::abs(path[i][0] - 2 * path[i - 1][0] + path[i - 2][0]) / (step * step), 1750)
         << i;
     ASSERT_LT(std::abs(path[i][1] - path[i - 1][1]) / step, 25) << i;
   }

@@ -162,6 +162,8 @@ VQf root_motion(const Character& character) {
 void sample(std::span<const Channel> channels, const Character& character,
             std::span<float> values) {
   RIGOR_REQUIRE(values.size() == channels.size());
+  for (const Layer& layer : character.layers)
+    RIGOR_REQUIRE(layer.channels_from.empty() || layer.channels_from.size() == channels.size());
   for (std::uint32_t i = 0; i < channels.size(); ++i) {
     const double rest = channels[i].rest;
     const auto value_of = [&](const Layer& layer) {
@@ -169,10 +171,7 @@ void sample(std::span<const Channel> channels, const Character& character,
       return keys ? keys->at(layer.time) : rest;
     };
     const auto reference_of = [&](const Layer& layer) -> double {
-      if (!layer.channels_from.empty()) {
-        RIGOR_REQUIRE(layer.channels_from.size() == channels.size());
-        return layer.channels_from[i];
-      }
+      if (!layer.channels_from.empty()) return layer.channels_from[i];
       const detail::PoseSource& source = detail::Access::source(*layer.difference_from);
       const bool is_own =
           layer.clip != nullptr && source.clip == detail::Access::identity(*layer.clip);

@@ -48,14 +48,14 @@ struct Eased {
 };
 
 /// How much is left of an offset, and of the velocity that it began with, `age` seconds into the
-/// `duration` over which it dies away. Both end at 0 with no slope.
+/// `duration` over which it dies away. They are the cubics that end at 0 with no slope.
 struct Decay {
   Decay(float age, float duration) {
     if (!(age < duration)) return;
     const float done = age / duration;
     const float left = 1 - done;
     of_offset = left * left * (1 + 2 * done);
-    of_velocity = age * left * left * left;
+    of_velocity = age * left * left;
   }
 
   /// The integral of `of_offset` from the start.

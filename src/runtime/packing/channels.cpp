@@ -208,6 +208,16 @@ void add_batch(std::span<SampledTrack> members, ChannelPlan& plan) {
   }
 }
 
+/// A block that two batches share is written twice. So a batch ends with a block, unless that would
+/// take one more batch.
+std::size_t next_batch_size(std::span<const SampledTrack> left) {
+  if (left.size() <= block_size) return left.size();
+  const auto block_of = [&](std::size_t i) { return left[i].track->joint / block_size; };
+  std::size_t count = block_size;
+  while (block_of(count - 1) == block_of(count)) --count;
+  return blocks_for(left.size() - count) < blocks_for(left.size()) ? count : block_size;
+}
+
 void add_constant(const Track& track, const Quatd& value, ChannelPlan& plan) {
   Track constant{track.joint, track.part, Interpolation::step, {0}};
   append_value(constant.values, value);
@@ -251,9 +261,11 @@ ChannelPlan plan_channels(std::span<const Track> tracks, const TrackSet& kept,
   }
   for (auto& [kind, members] : kinds) {
     std::ranges::sort(members, {}, [](const SampledTrack& member) { return member.track->joint; });
-    for (std::size_t first = 0; first < members.size(); first += block_size)
-      add_batch(std::span(members).subspan(first, std::min(block_size, members.size() - first)),
-                plan);
+    for (std::span<SampledTrack> left = members; !left.empty();) {
+      const std::size_t count = next_batch_size(left);
+      add_batch(left.first(count), plan);
+      left = left.subspan(count);
+    }
   }
   return plan;
 }

@@ -500,8 +500,10 @@ typedef struct rigor_export_options {
   rigor_strings clip_files;
   rigor_strings clips; /* Patterns of the names of those to export. */
   rigor_strings keep;  /* Patterns of nodes that stay although nothing needs them. */
+  rigor_strings loop, pin_feet, mirror, keep_travel; /* Patterns of clips. */
   double fps;
   uint32_t weights;
+  int32_t clips_only;
   int32_t in_place;
   int32_t root_motion;     /* For a .glb. */
   double precision;        /* For a .rig. */

@@ -53,11 +53,17 @@ Assembly assemble_files(const char* model, const rigor_export_options& given) {
   const auto read = [&](const std::filesystem::path& path) {
     return ExportSource{value_of(read_document(path, load_options(given.check))), path};
   };
-  AssembleOptions options{.keep = strings_of(given.keep, "keep")};
+  AssembleOptions options{.keep = strings_of(given.keep, "keep"),
+                          .loop = strings_of(given.loop, "loop"),
+                          .pin_feet = strings_of(given.pin_feet, "pin_feet")};
+  for (const std::string& pattern : strings_of(given.mirror, "mirror"))
+    options.mirror.push_back({pattern});
   for (const std::string& pattern : strings_of(given.clips, "clips"))
     options.clips.push_back({pattern});
   if (given.in_place != 0 || given.root_motion != 0)
-    options.root_motion = {.turn = given.root_motion != 0, .to_root_joint = given.root_motion != 0};
+    options.root_motion = {.turn = given.root_motion != 0,
+                           .to_root_joint = given.root_motion != 0,
+                           .keep_travel = strings_of(given.keep_travel, "keep_travel")};
   ExportSource first = read(path_at(model, "model"));
   std::vector<ExportSource> others;
   for (const std::string& file : strings_of(given.clip_files, "clip_files"))
@@ -90,7 +96,9 @@ void export_as_rig(const char* model, const std::filesystem::path& output,
                            .weights = given.weights,
                            .feet = strings_of(given.footsteps, "footsteps"),
                            .tolerance = judged.tolerance,
-                           .accept = judged.accept};
+                           .accept = judged.accept,
+                           .clips_only = given.clips_only != 0,
+                           .keep_travel = strings_of(given.keep_travel, "keep_travel")};
   options.precision = if_given(given.precision).value_or(options.precision);
   const ExportedRig rig = value_of(export_rig(assemble_files(model, given), options));
   keep_report(report_of(output, rig),
@@ -102,12 +110,15 @@ void export_as_glb(const char* model, const std::filesystem::path& output,
   const CheckOptions judged = check_options(given.check);
   if (given.precision != 0 || given.footsteps.count > 0)
     refuse("precision and footsteps are for a .rig file");
+  if (given.keep_travel.count > 0 && given.in_place == 0 && given.root_motion == 0)
+    refuse("keep_travel needs in_place or root_motion, or a .rig file");
   const ExportOptions options{
       .engines = judged.engines,
       .tolerance = judged.tolerance,
       .fps = if_given(given.fps),
       .weights = given.weights != 0 ? std::optional(given.weights) : std::nullopt,
-      .accept = judged.accept};
+      .accept = judged.accept,
+      .clips_only = given.clips_only != 0};
   const Exported exported = value_of(export_glb(assemble_files(model, given), options));
   keep_report(report_of(output, exported), exported.glb, report);
 }
@@ -120,7 +131,8 @@ rigor_status rigor_check(const char* path, const rigor_check_options* options,
     cleared(report, "report");
     const rigor_check_options given = options != nullptr ? *options : rigor_check_options{};
     const Asset asset = value_of(load(path_at(path, "path"), load_options(given)));
-    keep_report(report_of(asset, value_of(check(asset, check_options(given)))), {}, report);
+    const Report checked = report_of(asset, value_of(check(asset, check_options(given))));
+    keep_report(combine({&checked, 1}), {}, report);
   });
 }
 

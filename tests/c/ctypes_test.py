@@ -168,6 +168,13 @@ class Tools(unittest.TestCase):
                 "export", "arm.glb", "-o", output, "--keep", "*", "--fps", "60")
             self.assertEqual(Path("from_c.bin").read_bytes(), Path(output).read_bytes())
 
+    def test_export_of_clips_alone(self):
+        self.assert_as_command(
+            'rigor_export("arm.glb", "out.rig", '
+            '&(rigor_export_options){.keep_travel = {every, 1}, .clips_only = 1}, &report)',
+            "export", "arm.glb", "-o", "out.rig", "--keep-travel", "*", "--clips-only")
+        self.assertEqual(Path("from_c.bin").read_bytes(), Path("out.rig").read_bytes())
+
     def test_a_refusal_is_a_status_and_a_message(self):
         for call, answer in (
                 ('rigor_check("none.glb", NULL, &report)', r"7 rigor_check: none\.glb: "),

@@ -7,6 +7,7 @@ rigor_add_layer(edit
   engines/lift_skinned_mesh_tracks.cpp
   engines/partial_clips.cpp
   engines/rename_siblings.cpp
+  engines/rescale_skinned_meshes.cpp
   engines/skin_skeletons.cpp
   extract_root_motion.cpp
   find_contacts.cpp

@@ -107,6 +107,28 @@ TEST(LiftSkinnedMeshTracks, TheNodeGoesWhereItDidAndHasNoTrack) {
   EXPECT_THAT(world_of(result, {0, 0.6})[body], IsNear(world_of(source, {0, 0.6})[body], 1e-12));
 }
 
+TEST(LiftSkinnedMeshTracks, AMeshThatIsAJointOfItsOwnSkinHandsThatToItsNewParent) {
+  Document source = character();
+  source.nodes[body].rest.translation = {1, 2, 3};
+  source.skins[0].joints[2] = body;
+  const Document result = edited(edit::lift_skinned_mesh_tracks(source)).document;
+  EXPECT_THAT(result.skins[0].joints, ElementsAre(hips, spine, 4));
+  EXPECT_EQ(result.nodes[body].parent, 4);
+  EXPECT_LT(furthest_vertex(source, result), 1e-12);
+}
+
+TEST(RescaleSkinnedMeshes, QuantisedVerticesComeBackToTheirSizeAndStayWhereTheyAreDrawn) {
+  Document source = character();
+  source.clips = {walk()};
+  for (Vec3f& position : source.meshes[0].primitives[0].positions) position = position * 16384.0F;
+  for (Affinef& bind : source.skins[0].inverse_binds)
+    bind = to_affine(diagonal(Vec3f{1, 1, 1} / 16384.0F), bind.origin);
+  const Document result = edited(edit::rescale_skinned_meshes(source)).document;
+  EXPECT_EQ(result.meshes, character().meshes);
+  EXPECT_EQ(result.skins, character().skins);
+  EXPECT_THAT(edited(edit::rescale_skinned_meshes(result)).cost.nodes, IsEmpty());
+}
+
 TEST(SkinSkeletons, AFileOfClipsGetsASkinAndKeepsThePosesThatItHolds) {
   Document source = character_with_leg();
   source.nodes[body] = {.name = "Finger", .parent = head};

@@ -30,6 +30,7 @@ const tools = {
     const [first, ...others] = root.listBuffers(); // A GLB has one.
     for (const accessor of root.listAccessors()) accessor.setBuffer(first);
     for (const buffer of others) buffer.dispose();
+    if (root.listAccessors().length + root.listTextures().length === 0) first?.dispose();
     await io.write(output, document);
   },
   gltfpack: (file, output) =>

@@ -171,5 +171,6 @@ class Gltf:
         names = collections.Counter(node.get("name") for node in nodes)
         joints = [i for skin in self.json.get("skins", []) for i in skin["joints"]]
         return {"joints": {nodes[i]["name"]: world[i][:3, 3] for i in joints or range(len(nodes))
-                           if nodes[i].get("name") and names[nodes[i]["name"]] == 1},
+                           if nodes[i].get("name") and names[nodes[i]["name"]] == 1
+                           and "skin" not in nodes[i]},
                 "vertices": np.vstack(vertices)}

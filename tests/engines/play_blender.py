@@ -11,6 +11,7 @@ def y_up(point):
 
 
 def choose_clip(name):
+    name = name[:63]  # Blender cuts names there.
     for thing in [*bpy.data.objects, *bpy.data.shape_keys]:
         data = thing.animation_data
         if data:

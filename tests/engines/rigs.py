@@ -101,6 +101,14 @@ def mirrored():
     return file
 
 
+def own_joint():
+    """As an FBX mesh is read if some of its vertices have no weight."""
+    file = limb(cubic=False)
+    file.json["nodes"][BONES]["translation"] = [0.3, 2.5, 0]
+    file.json["skins"][0]["joints"][-1] = BONES
+    return file
+
+
 # The first two are baked as well. A bake keeps cubic keys, which Blender and Godot 3 misread.
 RIGS = {
     "softimage": limb("softimage", stretch=(-0.3, 0.6, 0.1), cubic=False),
@@ -110,6 +118,7 @@ RIGS = {
     "six-weights": limb(weights=6),
     "steady-turn": steady_turn(),
     "mirrored": mirrored(),
+    "own-joint": own_joint(),
     "unkeyed-joints": keep_channels(limb(), 1, lambda node: node > 3),
     "moving-skinned-node": with_channel(limb(), BONES, "translation", [[0, 0, 0], [0.5, 0, 0]]),
 }

@@ -58,6 +58,12 @@ def in_parallel(work, items):
         return list(pool.map(work, items))
 
 
+def shows_something(path):
+    """gltfpack leaves the default scene empty if that was not the first."""
+    file = Gltf.read(path).json
+    return "nodes" not in file or file["scenes"][file.get("scene", 0)].get("nodes")
+
+
 class Bench:
     def __init__(self, rigor, folder):
         self.program, self.folder = rigor, folder
@@ -111,7 +117,7 @@ class Bench:
                 *(Source(f"{source.name}+transform", file, file)
                   for source, file in zip(sources, transformed)),
                 *(Source(f"{source.name}+gltfpack", file, plain)
-                  for (source, file), plain in zip(packed, unpacked))]
+                  for (source, file), plain in zip(packed, unpacked) if shows_something(plain))]
 
     def exported(self, source):
         file, report = self.rigor("export", source.file, source.name, f"--for={','.join(PLAYERS)}")
@@ -208,12 +214,25 @@ def validate(bench, cases):
     return results
 
 
+def fits_sliders(case):
+    """Blender holds a morph weight between 0 and 1 until a user widens its shape key's range."""
+    file = Gltf.read(case.file)
+    fits = all(abs(file.accessor(clip["samplers"][channel["sampler"]]["output"]) - 0.5).max() < 0.51
+               for clip in file.json.get("animations", []) for channel in clip["channels"]
+               if channel["target"]["path"] == "weights")
+    if not fits:
+        print(f"skip blender  {case.file.stem}, whose morph weights leave the range of 0 to 1")
+    return fits
+
+
 def cases_for(engine, cases):
     if engine not in ("blender", "godot"):
         return cases
     generated = [case for case in cases if case.source.is_generated]
     others = [case for case in cases if not case.source.is_generated]
-    return generated + (others[::BLENDER_SAMPLE] if engine == "blender" else [])
+    if engine == "godot":
+        return generated
+    return generated + [case for case in others[::BLENDER_SAMPLE] if fits_sliders(case)]
 
 
 def shared_models():

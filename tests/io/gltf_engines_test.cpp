@@ -127,6 +127,11 @@ TEST(GltfForEngines, BabylonsCodeForAnInterpolationIsMended) {
   EXPECT_EQ(world_pose(saved.load(), 0.5F)[0].origin.x, 1);
 }
 
+TEST(GltfForEngines, AnEmptyBufferThatNothingUsesIsDropped) {
+  const GltfFile source(R"("nodes": [{}], "buffers": [{}])");
+  EXPECT_FALSE(saved_for(must(read_document_from_memory(source.glb()))).json.contains("buffers"));
+}
+
 TEST(GltfFiles, AreListedWithTheBuffersAndImagesThatTheyReferTo) {
   const ScratchFolder folder;
   const auto buffer = std::filesystem::canonical(folder.write("a.bin", "1234"));

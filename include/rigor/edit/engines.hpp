@@ -20,10 +20,15 @@ Result<Edited<NodesCost>> skin_skeletons(Document document);
 /// names to its node, so it would play one sibling's tracks on both.
 Result<Edited<NodesCost>> rename_siblings(Document document);
 
-/// Moves the transform and the tracks of each animated node that draws a skinned mesh to a new
-/// parent. glTF says that they do not move the mesh, but in Babylon.js they do. Run it once every
-/// node is `classic`.
+/// Gives a new parent the transform and the tracks of a skinned mesh's node, and its place in any
+/// skin, if it is animated or is a joint. Babylon.js moves the mesh by such tracks, against glTF,
+/// and both it and three.js misplace vertices that follow their own mesh's node.
 Result<Edited<NodesCost>> lift_skinned_mesh_tracks(Document document);
+
+/// Brings each skinned mesh whose vertices are thousands of times too large, as quantisation leaves
+/// them, to about the size that it is drawn at. Its bind matrices undo that much less. Blender
+/// builds its bones from those, and would put them kilometres away, where floats are coarse.
+Result<Edited<NodesCost>> rescale_skinned_meshes(Document document);
 
 /// A clip is plainly partial if it is meant to play over another: it keys one branch of the rig,
 /// such as the upper body, or only morph targets, or only some of the file's objects.

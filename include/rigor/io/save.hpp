@@ -17,9 +17,9 @@ namespace rigor {
 [[nodiscard]] Result<Document> conform_to_gltf(Document document);
 
 struct GlbOptions {
-  /// Extensions that the engine lacks, which the file then does not require. Draco and meshopt data
-  /// is decoded, quantised vertices become floats, and any other is made optional. Only one that
-  /// gives an image another format, such as `KHR_texture_basisu`, has to stay required.
+  /// Extensions that the engine lacks, which the file then does without. Compressed or quantised
+  /// data is decoded, pointer channels go, and others become optional. Only instancing and an
+  /// image format, such as `KHR_texture_basisu`, stay required. docs/gltf.md has the details.
   std::vector<std::string> lacked_extensions{};
 };
 

@@ -28,8 +28,8 @@ struct KeyData {
 [[nodiscard]] float just_after(float seconds);
 [[nodiscard]] inline float just_before(float seconds) { return -just_after(-seconds); }
 
-/// Keys at some of `times` that pass all of `samples` within the tolerance. They are steps if the
-/// value only ever jumps, and otherwise linear. The first and the last time always get a key.
+/// Steps or lines that pass all of `samples` within the tolerance, with a key at each end. They are
+/// at some of `times`, but a wide turn gets more, so that it holds under nlerp as well as slerp.
 template <KeyValue Value>
 [[nodiscard]] KeyData reduce_samples(std::span<const float> times, std::span<const Value> samples,
                                      const Tolerance& tolerance);

@@ -110,6 +110,8 @@ std::vector<std::string> read_buffers(const Field& root, const Chunks& chunks,
   std::uint64_t total = 0;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Field buffer = buffers.at(i);
+    // glTF-Transform leaves such a buffer in a file that has no data.
+    if (!buffer["byteLength"] && !buffer["uri"] && root["bufferViews"].size() == 0) continue;
     const std::uint64_t length = buffer["byteLength"].count();
     if (buffer["uri"]) {
       all[i] = read_uri(buffer["uri"], folder, read);

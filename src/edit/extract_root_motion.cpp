@@ -45,10 +45,11 @@ class RootMotionExtractor {
     const Footwork footwork(body_, clip, motion);
     const Travel travel = find_travel(footwork, motion, options_.turn);
 
-    // Captured motion starts anywhere on the stage. A pose may lie a body's length from its spot.
+    // Captured motion starts anywhere on the stage. A pose may lie a body's length from its spot,
+    // and a root that is to turn must be close under the hips, or it would swing round them.
     Vec3d origin = body_.over_ground(footwork.hips[0].origin - rests_[*body_.hips].origin);
-    if (options_.to_root_joint || length(origin) < (travel.is_still() ? 1 : 0.3) * body_.height)
-      origin = {};
+    const double furthest = travel.is_still() ? 1 : travel.turns() ? 0.1 : 0.3;
+    if (length(origin) < furthest * body_.height) origin = {};
     if (travel.is_still() && origin == Vec3d{}) return;
     taken = to_root_motion(travel, footwork, origin);
     carriers = find_carriers(document_, movers_, footwork, motion, travel.turns());
@@ -106,7 +107,10 @@ class RootMotionExtractor {
     for (std::uint32_t& node : below) node = branch_of(parent, node);
 
     const auto root = static_cast<std::uint32_t>(nodes.size());
-    const bool is_taken = std::ranges::count(nodes, "root", &doc::Node::name) > 0;
+    const bool is_taken = std::ranges::any_of(nodes, [](const doc::Node& node) {
+      // Unreal does not tell bones apart by case.
+      return node.name == "root" || node.name == "Root" || node.name == "ROOT";
+    });
     nodes.push_back({.name = is_taken ? "root_motion" : "root",
                      .parent = nodes[below[0]].parent,
                      .rule = nodes[below[0]].rule});

@@ -24,17 +24,25 @@ Quatd changed(const Quatd& value, const Vec3d& change) {
   return mul(value, from_axis_angle(change, length(change)));
 }
 
-/// By how much the change in the first frame differs from that in the last, beyond what the frames
-/// beside them lead one to expect. `at(time)` gives the value.
+/// By how much the change in the frame that starts at `after` differs from that in the frame that
+/// ends at `before`, beyond what the frames beside them lead one to expect. `at(time)` is the
+/// value.
+template <class At>
+auto kink_between(double before, double after, double frame, At at) {
+  const auto pace = [&](double from) { return change_to(at(from), at(from + frame)); };
+  const auto in = pace(before - frame);
+  const auto out = pace(after);
+  return out - in - (pace(after + frame) - out + in - pace(before - 2 * frame)) / 2.0;
+}
+
 template <class At>
 auto kink_at_seam(const Timeline& timeline, At at) {
-  const double frame = timeline.frame_seconds();
-  const auto pace = [&](double from) { return change_to(at(from), at(from + frame)); };
-  const double start = timeline.times.front();
-  const double end = timeline.times.back() - frame;
-  const auto usual = (pace(start + frame) - pace(start) + pace(end) - pace(end - frame)) / 2.0;
-  return (pace(start) - pace(end) - usual) * (timeline.last() < 4 * timeline.per_frame ? 0.0 : 1.0);
+  return kink_between(timeline.times.back(), timeline.times.front(), timeline.frame_seconds(), at) *
+         (timeline.last() < 4 * timeline.per_frame ? 0.0 : 1.0);
 }
+
+double size_of_change(double change) { return std::abs(change); }
+double size_of_change(const Vec3d& change) { return length(change); }
 
 Seam seam_of(const Footwork& footwork, const Motion& motion) {
   const Timeline& timeline = footwork.timeline;
@@ -83,7 +91,7 @@ class KeyCloser {
   [[nodiscard]] KeyData close(const Keys<Value>& keys) const {
     const bool is_step = keys.interpolation() == Interpolation::step;
     const auto jump = change_to(keys.at(end_), keys.at(start_));
-    const auto kink = kink_at_seam(timeline_, [&](double time) { return keys.at(time); });
+    const auto kink = unusual_kink([&](double time) { return keys.at(time); });
     KeyData closed{is_step ? Interpolation::step : Interpolation::linear, times_for(keys)};
     Value previous = keys.at(start_);
     for (const float time : closed.times) {
@@ -101,6 +109,21 @@ class KeyCloser {
   }
 
  private:
+  /// The kink at the seam, or none if the clip has as sharp a one elsewhere: a knee that snaps
+  /// straight at each step is meant to do so at the seam too.
+  template <class At>
+  [[nodiscard]] auto unusual_kink(At at) const {
+    const auto kink = kink_at_seam(timeline_, at);
+    const std::size_t margin = 3 * timeline_.per_frame;
+    for (std::size_t i = margin; i + margin < timeline_.size(); i += timeline_.per_frame) {
+      const double time = timeline_.times[i];
+      if (size_of_change(kink_between(time, time, timeline_.frame_seconds(), at)) >
+          size_of_change(kink))
+        return kink * 0.0;
+    }
+    return kink;
+  }
+
   /// Zero at the seam, 1 a frame from it, and smoothly back to zero a little further on.
   [[nodiscard]] double bump(double from_seam) const {
     const double frame = timeline_.frame_seconds();

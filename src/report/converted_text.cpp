@@ -212,7 +212,7 @@ class Account {
     if (motion.turn != 0) text += fmt::format(" and {:.0f}° of turn", degrees(motion.turn));
     const doc::Index root = made_.assembly.root_motion.root_joint;
     text += root ? " moved to " + wording_.node(*root) : " taken out";
-    return motion.origin == Vec3d{}
+    return root || motion.origin == Vec3d{}
                ? text
                : text + ", and its start moved by " + metres_text(length(motion.origin));
   }

@@ -31,10 +31,9 @@ edit::Edited<edit::RootMotionCost> in_place(const Document& source, bool turn = 
   }
   const auto rooted = edited(edit::extract_root_motion(source, {turn, true}));
   EXPECT_LT(furthest_vertex(source, rooted.document), 1e-4);
-  EXPECT_THAT(world_of(rooted.document, {0, source.clips[0].end})[*rooted.cost.root_joint].origin,
-              IsNear(taken.origin == Vec3d{} ? travel_at(result.cost, source.clips[0].end)
-                                             : travel_at(rooted.cost, source.clips[0].end),
-                     1e-4));
+  const double end = source.clips[0].end;
+  EXPECT_THAT(world_of(rooted.document, {0, end})[*rooted.cost.root_joint].origin,
+              IsNear(travel_at(result.cost, end) + taken.origin, 1e-4));
   return result;
 }
 
@@ -146,6 +145,15 @@ TEST(Travel, ABendIsFollowedAlongItsArc) {
   const edit::RootMotionCost cost = in_place(biped_with(walk_along(bend, 3))).cost;
   EXPECT_NEAR(cost.clips[0].turn, 1.5, 1e-4);
   EXPECT_THAT(travel_at(cost, 1.5), IsNear(bend(1.5).translation, 1e-3));
+}
+
+TEST(Travel, TheRootStaysUnderATurnThatIsMadeAcrossTheStage) {
+  const Course spin = [](double t) { return VQd{from_axis_angle(Vec3d{0, 1, 0}, t), {3, 0, 2}}; };
+  const Document source = biped_with(walk_along(spin, 2));
+  EXPECT_NEAR(in_place(source).cost.clips[0].turn, 2, 1e-4);
+  const Document rooted = edited(edit::extract_root_motion(source, {true, true})).document;
+  for (const double time : {0, 1, 2})
+    EXPECT_THAT(place_of(rooted, "root", {0, time}), IsNear(Vec3d{3, 0, 2}, 1e-4));
 }
 
 TEST(Travel, ACycleThatLacksItsClosingFrameDoesNotVeer) {

@@ -21,7 +21,8 @@ struct RootMotionOptions {
 struct RootMotion {
   Track translation{};  ///< In world space. Its `joint` is the hips. It rises only in a climb.
   Track rotation{};     ///< About the up axis.
-  /// Where the clip began, if that was far from the rest pose. It now begins there instead.
+  /// Where the clip began, if that was far from the rest pose. It now begins at the rest pose
+  /// instead or, with `to_root_joint`, the root begins under it.
   Vec3d origin{};
   double distance = 0;  ///< From the start to the end, in a straight line.
   double turn = 0;      ///< Radians, anticlockwise from above.

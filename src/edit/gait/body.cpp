@@ -39,6 +39,9 @@ class BodyFinder {
     // Among rigid objects, what is low and has no leg is only scenery.
     if (ankles.empty() && document_.skins.empty() && !document_.meshes.empty())
       std::erase_if(body_.feet, [](const Foot& foot) { return !foot.thigh; });
+    // Hips without legs stand on nothing that was measured, but are as tall as they are high.
+    if (body_.feet.empty())
+      body_.height = std::clamp(body_.level(places_[*body_.hips]), body_.height, 4 * body_.height);
     return std::move(body_);
   }
 
@@ -211,8 +214,10 @@ class BodyFinder {
   void skip_ground_roots() {
     for (const std::uint32_t node : hierarchy_.subtree(*body_.hips)) {
       const std::uint32_t hips = *body_.hips;
-      if (parent(node) == hips && body_.heights[hips] < 0.05 * body_.height && moves_[node] &&
-          2 * carried_[node] > carried_[hips])
+      const double share = moves_[node] ? 0.5 : 0.9;
+      if (parent(node) == hips &&
+          body_.heights[hips]<0.05 * body_.height&& static_cast<double>(carried_[node])> share *
+              static_cast<double>(carried_[hips]))
         body_.hips = node;
     }
   }

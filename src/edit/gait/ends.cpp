@@ -71,10 +71,11 @@ Ends compare_ends(const Footwork& footwork, const Motion& motion) {
     furthest_pace =
         std::max({furthest_pace, length(places[1] - places[0]), length(places[3] - places[2])});
   }
-  const bool are_alike = furthest_jump < 0.1 * body.height + 1.5 * furthest_pace;
   // The joints jump about as far as a frame takes them, and in about that direction.
   const bool is_one_frame = jump_pace > 0.6 * pace_pace && jump_pace < 1.8 * pace_pace &&
                             jump_pace * jump_pace > 0.3 * jump_jump * pace_pace;
+  const bool are_alike =
+      furthest_jump < 0.1 * body.height + (is_one_frame ? 1.5 : 0.5) * furthest_pace;
   return {are_alike, are_alike && furthest_jump > 1e-4 * body.height && is_one_frame};
 }
 

@@ -38,6 +38,29 @@ std::vector<double> envelope_of(std::vector<double> needs, std::size_t reach, bo
                 [&](double sum, double v) { return sum + v / static_cast<double>(2 * half + 1); });
 }
 
+/// A leg at each time, before any change.
+struct LegPath {
+  std::vector<Affined> thighs{};
+  std::vector<Affined> knees{};
+  Vec3f hinge{};  ///< As in `TwoBone`. It keeps a knee that is straight from bending backwards.
+};
+
+/// The knee's axis where it is bent most. Zero if it is never plainly bent.
+Vec3f find_hinge(const LegPath& leg, const FootPath& foot) {
+  double most = 0.2;
+  Vec3d hinge;
+  for (std::size_t i = 0; i < leg.knees.size(); ++i) {
+    const Affined& knee = leg.knees[i];
+    const std::optional<Affined> to_knee = try_inverse(knee);
+    if (!to_knee) continue;
+    const Vec3d axis = cross(normalize(-transform_point(leg.thighs[i].origin, *to_knee)),
+                             normalize(transform_point(foot.ankle(i), *to_knee)));
+    if (length(axis) > most) hinge = axis;
+    most = std::max(most, length(axis));
+  }
+  return cast<float>(hinge);
+}
+
 class LegBender {
  public:
   LegBender(const Footwork& footwork, const Motion& motion, std::span<const FootChange> changes)
@@ -46,19 +69,25 @@ class LegBender {
         motion_(motion),
         changes_(changes),
         skeleton_(build_skeleton()),
-        workspace_(skeleton_) {}
+        workspace_(skeleton_) {
+    for (std::size_t k = 0; k < body_.feet.size(); ++k) {
+      const Foot& foot = body_.feet[k];
+      LegPath& leg = legs_.emplace_back();
+      if (!foot.thigh) continue;
+      auto paths = motion_.sample(std::array{*foot.thigh, *foot.knee}, work_.timeline.times);
+      leg = {std::move(paths[0]), std::move(paths[1])};
+      leg.hinge = find_hinge(leg, work_.feet[k]);
+    }
+  }
 
   /// How far the hips must come down at each time for every leg to reach.
   [[nodiscard]] std::vector<double> crouches() const {
     std::vector<double> needs(work_.timeline.size());
     for (std::size_t k = 0; k < body_.feet.size(); ++k) {
-      const Foot& foot = body_.feet[k];
-      if (!foot.thigh) continue;
-      const auto leg = motion_.sample(std::array{*foot.thigh, *foot.knee}, work_.timeline.times);
-      for (std::size_t i = 0; i < needs.size(); ++i) {
+      for (std::size_t i = 0; i < legs_[k].knees.size(); ++i) {
         const Vec3d& ankle = work_.feet[k].ankle(i);
-        const Vec3d& hip = leg[0][i].origin;
-        const Vec3d& knee = leg[1][i].origin;
+        const Vec3d& hip = legs_[k].thighs[i].origin;
+        const Vec3d& knee = legs_[k].knees[i].origin;
         // A knee that is nearly straight would snap, unless the clip has it so already.
         const double longest =
             std::max(0.995 * (length(knee - hip) + length(ankle - knee)), length(ankle - hip));
@@ -140,7 +169,7 @@ class LegBender {
     if (foot.is_loose) shift(foot.ankle(), offset);
     if (!foot.thigh) return;
 
-    TwoBone leg{*foot.thigh, *foot.knee, foot.ankle()};
+    TwoBone leg{*foot.thigh, *foot.knee, foot.ankle(), legs_[index].hinge};
     ReachGoal goal{.target = cast<float>(ankle.origin + offset)};
     if (foot.is_loose) {
       leg.end = static_cast<std::uint32_t>(motion_.nodes().size() + index);
@@ -165,6 +194,7 @@ class LegBender {
   std::span<const FootChange> changes_;
   Skeleton skeleton_;
   Workspace workspace_;
+  std::vector<LegPath> legs_;  ///< For each foot. Empty for one without a leg.
   Pose pose_;
   std::vector<WorldStated> states_;  ///< Of the present pose before any change.
   std::map<std::uint32_t, std::vector<Quatd>> rotations_;

@@ -137,6 +137,14 @@ class Loading(EngineTest):
         for node in self.export(self.save(arm))["nodes"]:
             self.assertLessEqual(max(map(abs, node.get("rotation", [0]))), 1)
 
+    def test_an_armature_keeps_its_scale_where_a_materials_thickness_depends_on_it(self):
+        arm = Arm()
+        arm.nodes.append({"name": "Armature", "children": [ROOT, BODY], "scale": [0.01] * 3})
+        self.assertNotIn("scale", self.export(self.save(arm))["nodes"][4])
+        arm.primitive["material"] = 0
+        arm.json["materials"] = [{"extensions": {"KHR_materials_volume": {"thicknessFactor": 1}}}]
+        self.assertEqual(self.export(self.save(arm))["nodes"][4]["scale"], [0.01] * 3)
+
     def test_quantised_vertices_become_floats_only_for_an_engine_that_needs_that(self):
         arm = Arm()
         arm.primitive["attributes"]["POSITION"] = arm.accessor([(0, 0, 0), (0, 1, 0), (1, 1, 0)],
@@ -236,6 +244,11 @@ class Sources(EngineTest):
         self.export("twist.fbx", "--accept", "skin")
         (self.folder / "twist.fbx").write_text(TWIST_FBX % "Linear")
         self.export("twist.fbx")
+
+    def test_vertices_without_a_weight_are_named(self):
+        text = (TWIST_FBX % "Linear").replace("a: 1,1,1 }", "a: 1,1,0 }")
+        (self.folder / "loose.fbx").write_text(text)
+        self.assertIn("have no weight", self.rigor("export", "loose.fbx", "-o", "out.glb").stderr)
 
 
 class Info(EngineTest):

@@ -17,7 +17,7 @@ void expect_the_sample(const std::string& bytes) {
   static const Asset wanted = read_fbx(sample);
   const Asset got = read_fbx(bytes);
   EXPECT_EQ(got.skeleton.find("mirrored prop"), 5);
-  EXPECT_EQ(got.warnings, wanted.warnings);
+  EXPECT_EQ(got.diagnostics, wanted.diagnostics);
   const std::vector<Vec3f> vertices = vertices_of(wanted, 0, 0.7F);
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     EXPECT_THAT(vertices_of(got, 0, 0.7F).at(i), IsNear(vertices[i], 1e-5));

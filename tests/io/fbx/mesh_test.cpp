@@ -121,7 +121,8 @@ TEST(FbxSkin, AVertexKeepsItsHeaviest32JointsHeaviestFirst) {
   ASSERT_EQ(sets.size(), 8);
   EXPECT_THAT(sets[0][0].entries, ElementsAre(32, 31, 30, 29));
   EXPECT_FLOAT_EQ(sets[7][0].weights[3], 2.0F / 560);
-  EXPECT_THAT(messages(asset.diagnostics), ElementsAre(HasSubstr("32 heaviest")));
+  EXPECT_THAT(messages(asset.diagnostics),
+              testing::UnorderedElementsAre(HasSubstr("32 heaviest"), HasSubstr("have no weight")));
 }
 
 TEST(FbxSkin, WhatWouldMoveAVertexAndIsNotEvaluatedIsListed) {
@@ -133,11 +134,11 @@ TEST(FbxSkin, WhatWouldMoveAVertexAndIsNotEvaluatedIsListed) {
   square.file.connect(square.file.object("Deformer", "cloth", "VertexCacheDeformer"), square.mesh);
   square.file.connect(square.file.object("Geometry", "", "NurbsSurface"),
                       square.file.model("vase"));
-  EXPECT_THAT(
-      messages(read_fbx(square.file).diagnostics),
-      testing::UnorderedElementsAre(HasSubstr("dual quaternion"), HasSubstr("name no vertex"),
-                                    HasSubstr("no joint"), HasSubstr("\"cloth\": objects of kind"),
-                                    HasSubstr("\"vase\": objects of kind NurbsSurface")));
+  EXPECT_THAT(messages(read_fbx(square.file).diagnostics),
+              testing::UnorderedElementsAre(
+                  HasSubstr("dual quaternion"), HasSubstr("name no vertex"), HasSubstr("no joint"),
+                  HasSubstr("have no weight"), HasSubstr("\"cloth\": objects of kind"),
+                  HasSubstr("\"vase\": objects of kind NurbsSurface")));
 }
 
 }  // namespace

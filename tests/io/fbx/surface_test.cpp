@@ -77,7 +77,7 @@ TEST(FbxSurface, EachMaterialGetsItsPolygonsAndItsEmbeddedTexture) {
     EXPECT_EQ(primitives[1].indices.size(), 6);
     EXPECT_THAT(primitives[1].positions, Contains(Vec3f{2, 1, 0}));
     EXPECT_EQ(image_of(document, cloth.base_color_texture), one_pixel_png());
-    EXPECT_THAT(document.warnings, IsEmpty());
+    EXPECT_THAT(document.warnings, ElementsAre(IsWarning(Severity::warning, "have no weight")));
   }
 }
 

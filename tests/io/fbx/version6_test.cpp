@@ -32,7 +32,7 @@ TEST_P(FbxVersion6, NodesSkinsAndTakesAreRead) {
   EXPECT_EQ(asset.clip_info[0].name, "walk");
   EXPECT_EQ(asset.clip_info[0].end, 2);
   EXPECT_THAT(vertices_of(asset, 0, 2.F)[2], IsNear(Vec3d{0, 0, 0}, 1e-6));
-  EXPECT_THAT(messages(asset.diagnostics), IsEmpty());
+  EXPECT_THAT(messages(asset.diagnostics), ElementsAre(HasSubstr("have no weight")));
 }
 
 TEST_P(FbxVersion6, ShapesTexturesAndUserPropertiesAreRead) {
@@ -43,7 +43,7 @@ TEST_P(FbxVersion6, ShapesTexturesAndUserPropertiesAreRead) {
   EXPECT_NEAR(value_at(document.clips.at(0).channels.at(0), 0.5), 0.25, 1e-6);
   EXPECT_EQ(image_of(document, document.materials.at(0).base_color_texture), one_pixel_png());
   EXPECT_THAT(document.nodes[2].properties, ElementsAre(doc::Property{"mass", 7.5}));
-  EXPECT_THAT(document.warnings, IsEmpty());
+  EXPECT_THAT(document.warnings, ElementsAre(IsWarning(Severity::warning, "have no weight")));
 }
 
 TEST_P(FbxVersion6, EveryKindOfKeyIsEvaluated) {

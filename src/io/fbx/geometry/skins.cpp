@@ -165,6 +165,11 @@ std::optional<SkinDeformer> read_skin(const Object& model, const Object& geometr
   if (crowded) lose("only the 32 heaviest joints of a vertex are kept");
   deformer.needs_own_node =
       normalize_weights(points, static_cast<std::uint16_t>(joints.size()), skin);
+  if (deformer.needs_own_node) {
+    warnings.warn(
+        WarningKind::skin, model.place(),
+        "some vertices have no weight, so they follow the mesh's node and not the skeleton");
+  }
   return deformer;
 }
 

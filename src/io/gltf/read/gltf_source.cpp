@@ -47,6 +47,21 @@ std::vector<std::pair<std::string, Field>> vrm_bones(const Field& record) {
   return bones;
 }
 
+constexpr std::string_view volume_name = "KHR_materials_volume";
+
+/// The record of a material of the mesh that has a thickness. That is a length in the mesh's own
+/// space, so no edit may scale its vertices.
+Field find_volume(const Field& root, doc::Index mesh) {
+  if (!mesh || root["materials"].type() != JsonType::array) return {};
+  for (const Field& primitive : root["meshes"].at(*mesh).find("primitives").elements()) {
+    const Field material = primitive.find("material");
+    if (!material.is_count() || material.count() >= root["materials"].size()) continue;
+    Field volume = root["materials"].at(material.count()).extension(volume_name);
+    if (volume.find("thicknessFactor")) return volume;
+  }
+  return {};
+}
+
 /// Fills the document's list of extensions, and those of its nodes.
 void note_extensions(Reading& reading) {
   std::vector<doc::Node>& nodes = reading.document.nodes;
@@ -63,6 +78,8 @@ void note_extensions(Reading& reading) {
   const Field listed = reading.root["nodes"];
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const Field node = listed.at(i);
+    if (const Field volume = find_volume(reading.root, nodes[i].mesh))
+      note(i, volume_name, volume, false);
     for (const auto& [name, record] : node["extensions"].members()) {
       const Knowledge knowledge = knowledge_of(name);
       if (knowledge != Knowledge::modelled) note(i, name, node, knowledge == Knowledge::hierarchy);

@@ -28,7 +28,7 @@ target_link_libraries(rigor-bench-load PRIVATE rigor::io rigor_fbx_writer fmt::f
 add_executable(rigor-bench-analysis analysis.cpp)
 rigor_configure(rigor-bench-analysis)
 target_include_directories(rigor-bench-analysis PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(rigor-bench-analysis PRIVATE rigor::analysis fmt::fmt)
+target_link_libraries(rigor-bench-analysis PRIVATE rigor::analysis rigor_person fmt::fmt)
 
 add_test(NAME bench.ContendersAgree COMMAND rigor-bench --verify)
 target_include_directories(rigor-bench-load PRIVATE ${PROJECT_SOURCE_DIR}/src/io)

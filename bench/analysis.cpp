@@ -1,5 +1,5 @@
-/// rigor-bench-analysis [JOB [FILE]]: how long check, compare and bake take beside loading, on
-/// generated files. The arguments choose the jobs that start with a word, and one file.
+/// rigor-bench-analysis [JOB [FILE]]: how long check, compare, bake and retargeting take beside
+/// loading, on generated files. The arguments choose the jobs that start with a word, and one file.
 #include <fmt/format.h>
 
 #include <chrono>
@@ -7,6 +7,7 @@
 #include <ctime>
 #include <stdexcept>
 
+#include "person.hpp"
 #include "rigor/analysis.hpp"
 #include "rigor/io/save.hpp"
 #include "rigor/tracks/keys.hpp"
@@ -145,18 +146,20 @@ Seconds best_of(int runs, Work work) {
   return best;
 }
 
+void print_row(std::string_view name, std::string_view job, const Seconds& took,
+               const Seconds& loading) {
+  fmt::print("{:<18}{:<28}{:>8.2f}{:>8.2f}{:>14.1f}{:>13.1f}\n", name, job, took.wall, took.cpu,
+             took.wall / loading.wall, took.cpu / loading.cpu);
+  std::fflush(stdout);
+}
+
 void measure(std::string_view name, const std::filesystem::path& path, std::string_view only) {
   Asset asset;
   const Seconds loading = best_of(3, [&] { asset = value_of(load(path)); });
-  const auto print = [&](std::string_view job, const Seconds& took) {
-    fmt::print("{:<18}{:<28}{:>8.2f}{:>8.2f}{:>14.1f}{:>13.1f}\n", name, job, took.wall, took.cpu,
-               took.wall / loading.wall, took.cpu / loading.cpu);
-    std::fflush(stdout);
-  };
   const auto time = [&](std::string_view job, auto work) {
-    if (job.starts_with(only)) print(job, best_of(1, [&] { value_of(work()); }));
+    if (job.starts_with(only)) print_row(name, job, best_of(1, [&] { value_of(work()); }), loading);
   };
-  print("load", loading);
+  print_row(name, "load", loading, loading);
   time("check", [&] { return check(asset); });
   time("check --for three,unreal", [&] {
     return check(asset, {.engines = {Engine::three, Engine::unreal}});
@@ -164,6 +167,35 @@ void measure(std::string_view name, const std::filesystem::path& path, std::stri
   const Asset copy = asset;
   time("compare, with a copy", [&] { return compare(asset, copy); });
   time("bake", [&] { return bake(asset); });
+}
+
+/// A minute of walking at 120 frames a second, put on a body of other names, axes and proportions.
+void measure_retargeting_a_minute(const ScratchFolder& scratch) {
+  Person actor({.spine_joints = 4, .has_fingers = true, .has_skin = false});
+  actor.add_clip(
+      60, [&](double time) { return actor.walking(time); }, 120);
+  const Person body({.thigh = 0.3,
+                     .shin = 0.36,
+                     .foot = 0.2,
+                     .hip_width = 0.15,
+                     .spine_joints = 3,
+                     .has_twist_joints = true,
+                     .has_fingers = true,
+                     .names = Names::unreal,
+                     .arm_drop = 45,
+                     .axes_seed = 1});
+  const auto path = scratch.write("capture.glb", value_of(to_glb(actor.document)).bytes);
+  const Seconds loading = best_of(3, [&] { value_of(load(path)); });
+  print_row("capture", "load", loading, loading);
+  edit::Edited<edit::MergeCost> merged;
+  const auto retarget = [&] {
+    merged = value_of(edit::merge_clips(body.document, actor.document));
+  };
+  const auto judge = [&] {
+    value_of(edit::measure_retargeting(actor.document, merged.document, merged.cost.map));
+  };
+  print_row("capture", "retarget", best_of(3, retarget), loading);
+  print_row("capture", "measure the retargeting", best_of(3, judge), loading);
 }
 
 }  // namespace
@@ -185,6 +217,7 @@ int main(int argc, char** argv) try {
     measure(name, scratch.write(name + ".glb", value_of(rigor::to_glb(make())).bytes),
             argc > 1 ? argv[1] : "");
   }
+  if (argc <= 2 || std::string_view(argv[2]) == "capture") measure_retargeting_a_minute(scratch);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

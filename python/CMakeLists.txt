@@ -11,6 +11,7 @@ pybind11_add_module(_native NO_EXTRAS
   native/operations.cpp
   native/packing.cpp
   native/pictures.cpp
+  native/retarget.cpp
   native/shortcuts.cpp
   native/skeletons.cpp)
 rigor_configure(_native)

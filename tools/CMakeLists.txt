@@ -4,6 +4,17 @@ if(TARGET rigor_io)
   target_link_libraries(rigor-sample PRIVATE rigor::io)
 endif()
 
+# Generated humanoids, and the picture of one walk on several of them.
+if(TARGET rigor_edit)
+  add_library(rigor_person STATIC EXCLUDE_FROM_ALL person.cpp)
+  rigor_configure(rigor_person)
+  target_include_directories(rigor_person PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(rigor_person PUBLIC rigor::edit)
+  add_executable(rigor-retarget-picture retarget_picture.cpp)
+  rigor_configure(rigor-retarget-picture)
+  target_link_libraries(rigor-retarget-picture PRIVATE rigor_person)
+endif()
+
 # The generated character of the examples and the benchmark.
 add_library(rigor_walker STATIC EXCLUDE_FROM_ALL walker.cpp)
 rigor_configure(rigor_walker)

@@ -46,6 +46,7 @@ draw way-back product "rotate 50 translate 5,-1.5,0" \
 draw table table
 draw inverse inverse
 draw interpolate interpolate
+"$bin/rigor-retarget-picture" >retargeting.svg
 
 if ! $check; then
   mkdir -p "$pictures"

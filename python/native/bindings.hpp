@@ -29,6 +29,13 @@ T unwrap(Result<T> result) {
   return *std::move(result);
 }
 
+/// The value of `work()`, which touches no Python object.
+template <class Work>
+auto without_gil(Work work) {
+  const py::gil_scoped_release released;
+  return unwrap(work());
+}
+
 /// For bound functions that touch no Python object.
 using WithoutGil = py::call_guard<py::gil_scoped_release>;
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "results.hpp"
+#include "retarget.hpp"
 
 namespace rigor::python {
 namespace {
@@ -18,10 +19,6 @@ py::tuple fields_of(const edit::RefitCost& cost) {
 py::tuple fields_of(const edit::WeightsCost& cost) {
   return py::make_tuple(cost.most_before, cost.refitted, cost.normalized, cost.distance,
                         cost.distance_if_dropped);
-}
-
-py::tuple fields_of(const edit::MergeCost& cost) {
-  return py::make_tuple(texts(cost.unmatched_joints), texts(cost.unmatched_nodes), cost.distance);
 }
 
 py::tuple fields_of(const edit::PruneCost& cost) {
@@ -96,12 +93,6 @@ py::tuple fields_of(const edit::FootstepCost& cost) { return py::make_tuple(cost
 py::tuple fields_of(const edit::ConnectCost& cost) { return py::make_tuple(cost.joined); }
 py::tuple fields_of(const edit::UnmirrorCost& cost) { return py::make_tuple(texts(cost.nodes)); }
 
-template <class Work>
-auto without_gil(Work work) {
-  const py::gil_scoped_release released;
-  return unwrap(work());
-}
-
 /// Binds an edit as a function that returns its document and its cost.
 template <class Cost, class... Arguments>
 void bind_edit(py::module_& module, const char* name,
@@ -118,8 +109,9 @@ using ChoiceFields =
 
 using Patterns = std::vector<std::string>;
 using MirrorFields = std::vector<std::pair<std::string, std::string>>;
-/// What to loop, to pin and to mirror, the clips that keep their travel, and `clips_only`.
-using ClipEditFields = std::tuple<Patterns, Patterns, MirrorFields, Patterns, bool>;
+/// What to loop, to pin and to mirror, the clips that keep their travel, `clips_only`, and the text
+/// of a map of joints.
+using ClipEditFields = std::tuple<Patterns, Patterns, MirrorFields, Patterns, bool, std::string>;
 
 std::vector<edit::MirrorChoice> mirror_choices(const MirrorFields& fields) {
   std::vector<edit::MirrorChoice> choices;
@@ -128,32 +120,36 @@ std::vector<edit::MirrorChoice> mirror_choices(const MirrorFields& fields) {
   return choices;
 }
 
+py::list merged_list(const AssemblyReport& assembly) {
+  return list_of(assembly.merged,
+                 [](const MergedFile& file) { return merge_fields(file.cost, file.measures); });
+}
+
 py::dict describe_export(const Exported& exported) {
   using namespace py::literals;
   const AssemblyReport& assembly = exported.assembly;
   const auto origin = [](const ClipOrigin& o) {
     return py::make_tuple(o.path, text(o.take), o.start, o.keys);
   };
-  return py::dict(
-      "glb"_a = py::bytes(exported.glb), "document"_a = exported.document,
-      "clips"_a = list_of(assembly.clips, origin),
-      "empty_takes"_a = list_of(assembly.empty_takes, origin),
-      "merged"_a =
-          list_of(assembly.merged, [](const MergedFile& file) { return fields_of(file.cost); }),
-      "pruned"_a = fields_of(assembly.pruned), "root_motion"_a = fields_of(assembly.root_motion),
-      "applied"_a = fields_of(exported.applied), "weights"_a = fields_of(exported.weights),
-      "refit"_a = fields_of(exported.refit), "keys"_a = fields_of(exported.keys),
-      "seams"_a = seams_list(assembly.seams),
-      **describe_converted(exported, report_of("The export", exported)));
+  return py::dict("glb"_a = py::bytes(exported.glb), "document"_a = exported.document,
+                  "clips"_a = list_of(assembly.clips, origin),
+                  "empty_takes"_a = list_of(assembly.empty_takes, origin),
+                  "merged"_a = merged_list(assembly), "pruned"_a = fields_of(assembly.pruned),
+                  "root_motion"_a = fields_of(assembly.root_motion),
+                  "applied"_a = fields_of(exported.applied),
+                  "weights"_a = fields_of(exported.weights), "refit"_a = fields_of(exported.refit),
+                  "keys"_a = fields_of(exported.keys), "seams"_a = seams_list(assembly.seams),
+                  **describe_converted(exported, report_of("The export", exported)));
 }
 
 Assembly assemble_sources(const std::vector<SourceFields>& sources,
                           const std::vector<ChoiceFields>& choices,
                           const std::vector<std::string>& keep, bool in_place, bool root_motion,
                           const ClipEditFields& edits) {
-  const auto& [loop, pin_feet, mirror, keep_travel, clips_only] = edits;
+  const auto& [loop, pin_feet, mirror, keep_travel, clips_only, map] = edits;
   AssembleOptions options{
       .keep = keep, .loop = loop, .pin_feet = pin_feet, .mirror = mirror_choices(mirror)};
+  options.map = map;
   for (const auto& [pattern, name, start, end] : choices)
     options.clips.push_back({pattern, name, start, end});
   if (in_place || root_motion)
@@ -209,6 +205,7 @@ py::dict export_sources_to_rig(
       "rig"_a = py::bytes(reinterpret_cast<const char*>(rig.bytes.data()), rig.bytes.size()),
       "within_precision"_a = rig.within_precision, "channels"_a = texts(rig.channels),
       "clips"_a = list_of(rig.clips, describe_clip), "seams"_a = seams_list(rig.assembly.seams),
+      "merged"_a = merged_list(rig.assembly),
       **describe_converted(rig, report_of("The export", rig)));
 }
 
@@ -254,7 +251,7 @@ void bind_edits(py::module_& module) {
   });
   bind_edit(module, "connect_skins", &edit::connect_skins);
   bind_edit(module, "limit_weights", &edit::limit_weights);
-  bind_edit(module, "merge_clips", &edit::merge_clips);
+  bind_retargeting(module);
   bind_edit(module, "trim_clips", &edit::trim_clips);
   bind_edit(module, "reduce_keys", &edit::reduce_keys);
   bind_edit(module, "resample_keys", &edit::resample_keys);

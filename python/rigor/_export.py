@@ -67,9 +67,11 @@ def pack_sources(files: Iterable[Document | FilePath], clips: Iterable[str | Cli
 
 
 def pack_clip_edits(loop: str | Iterable[str], pin_feet: str | Iterable[str], mirror: edit.Mirrors,
-                    keep_travel: str | Iterable[str], clips_only: bool) -> tuple[Any, ...]:
+                    keep_travel: str | Iterable[str], clips_only: bool,
+                    map: FilePath | None) -> tuple[Any, ...]:
     return (edit._listed(loop), edit._listed(pin_feet), edit._mirrors(mirror),
-            edit._listed(keep_travel), clips_only)
+            edit._listed(keep_travel), clips_only,
+            "" if map is None else Path(map).read_text(encoding="utf-8"))
 
 
 def export(model: Document | FilePath, *clip_files: Document | FilePath,
@@ -79,21 +81,22 @@ def export(model: Document | FilePath, *clip_files: Document | FilePath,
            tolerance: float = 0.001, accept: str | Iterable[str] = (),
            loop: str | Iterable[str] = (), pin_feet: str | Iterable[str] = (),
            mirror: edit.Mirrors = (), keep_travel: str | Iterable[str] = (),
-           clips_only: bool = False) -> Exported:
+           clips_only: bool = False, map: FilePath | None = None) -> Exported:
     """One GLB file with the model and the clips of all the files, as `rigor export` makes it.
 
     No `engines` stands for all of them, and no `clips` for all of those. `in_place` takes travel
     over the ground out of the clips, and `root_motion` moves it, with its turn, to a root joint.
-    `loop`, `pin_feet`, `mirror` and `keep_travel` name clips, as in `rigor.edit`.
+    `loop`, `pin_feet`, `mirror` and `keep_travel` name clips, as in `rigor.edit`. `map` is a file
+    that pairs the joints, as for `--map`.
     """
     paths, sources, choices = pack_sources((model, *clip_files), clips)
     fields = _native.export(sources, choices, edit._listed(keep), in_place, root_motion,
                             with_commas(engines), tolerance, fps, weights, with_commas(accept),
-                            pack_clip_edits(loop, pin_feet, mirror, keep_travel, clips_only))
+                            pack_clip_edits(loop, pin_feet, mirror, keep_travel, clips_only, map))
     fields.update(document=Document._wrap(fields["document"], paths[0]),
                   clips=[ClipOrigin(*origin) for origin in fields["clips"]],
                   empty_takes=[ClipOrigin(*take) for take in fields["empty_takes"]],
-                  merged=[edit.MergeCost(*cost) for cost in fields["merged"]],
+                  merged=[edit.MergeCost._unpack(*cost) for cost in fields["merged"]],
                   pruned=edit.PruneCost(*fields["pruned"]),
                   root_motion=edit.RootMotionCost._unpack(*fields["root_motion"]),
                   applied=edit.ApplyCost(*fields["applied"]),

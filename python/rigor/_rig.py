@@ -75,6 +75,7 @@ class ExportedRig(Converted):
     within_precision: bool
     channels: list[str]
     clips: list[ExportedClip]
+    merged: list[edit.MergeCost]  #: One for each file of clips.
     seams: list[edit.Seam]  #: One for each clip.
 
     def save(self, path: FilePath) -> None:
@@ -90,7 +91,7 @@ def export_rig(model: Document | FilePath, *clip_files: Document | FilePath,
                accept: str | Iterable[str] = (),
                loop: str | Iterable[str] = (), pin_feet: str | Iterable[str] = (),
                mirror: edit.Mirrors = (), keep_travel: str | Iterable[str] = (),
-               clips_only: bool = False) -> ExportedRig:
+               clips_only: bool = False, map: FilePath | None = None) -> ExportedRig:
     """One .rig file with the model and the clips of all the files, as `rigor export` makes it.
 
     Each of `events` is a clip, a name and a time. `footsteps` names the joints whose landings
@@ -100,7 +101,9 @@ def export_rig(model: Document | FilePath, *clip_files: Document | FilePath,
     fields = _native.export_rig(sources, choices, edit._listed(keep), in_place, precision, fps,
                                 weights, list(events), edit._listed(footsteps), tolerance,
                                 with_commas(accept),
-                                pack_clip_edits(loop, pin_feet, mirror, keep_travel, clips_only))
+                                pack_clip_edits(loop, pin_feet, mirror, keep_travel, clips_only,
+                                                map))
+    fields["merged"] = [edit.MergeCost._unpack(*cost) for cost in fields["merged"]]
     fields["seams"] = [edit.Seam(*seam) for seam in fields["seams"]]
     fields["clips"] = [ExportedClip(*clip) for clip in fields["clips"]]
     return ExportedRig(**converted_fields(fields, paths))

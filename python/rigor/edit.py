@@ -15,13 +15,16 @@ from . import _native
 from ._bake import Split
 from ._document import Document
 from ._elements import Part, Track
+from ._retarget import (MappedJoint, MergeCost, RetargetMeasure, map_joints, measure_retargeting,
+                        merge_clips, pack_document, read_joint_map, retarget, write_joint_map)
 from ._skeleton import native_rule
 from ._transforms import Rule
 
-__all__ = ["apply_root_transforms", "connect_skins", "extract_root_motion", "find_contacts",
-           "limit_weights", "loop_clips", "mark_footsteps", "measure_seams", "merge_clips",
-           "mirror_clips", "pin_feet", "prune_nodes", "reduce_keys", "refit", "resample_keys",
-           "trim_clips", "unmirror_meshes"]
+__all__ = ["MappedJoint", "MergeCost", "RetargetMeasure", "apply_root_transforms", "connect_skins",
+           "extract_root_motion", "find_contacts", "limit_weights", "loop_clips", "map_joints",
+           "mark_footsteps", "measure_retargeting", "measure_seams", "merge_clips", "mirror_clips",
+           "pin_feet", "prune_nodes", "read_joint_map", "reduce_keys", "refit", "resample_keys",
+           "retarget", "trim_clips", "unmirror_meshes", "write_joint_map"]
 
 Cost = TypeVar("Cost")
 
@@ -51,13 +54,6 @@ class WeightsCost:
     normalized: int  #: Vertices whose weights did not sum to 1.
     distance: float  #: The furthest that a vertex moved, over the poses that it was fitted to.
     distance_if_dropped: float  #: The same if the lightest weights had simply been dropped.
-
-
-@dataclass(frozen=True)
-class MergeCost:
-    unmatched_joints: list[str]  #: Joints of the model that the clips' file lacks.
-    unmatched_nodes: list[str]  #: Animated nodes of that file which the model lacks.
-    distance: float  #: The furthest that a joint is from where that file has it.
 
 
 @dataclass(frozen=True)
@@ -213,15 +209,9 @@ def _mirrors(clips: Mirrors) -> list[tuple[str, str]]:
     return [("", pattern) for pattern in _listed(clips)]
 
 
-def _pack(document: Document) -> _native.Document:
-    if not isinstance(document, Document):
-        raise TypeError(f"an edit takes a rigor.Document, not {type(document).__name__}")
-    return document._pack()
-
-
 def _run(edit: Callable[..., Any], cost: Callable[..., Cost], document: Document,
          *arguments: Any) -> tuple[Document, Cost]:
-    edited, fields = edit(_pack(document), *arguments)
+    edited, fields = edit(pack_document(document), *arguments)
     return Document._wrap(edited, document._source), cost(*fields)
 
 
@@ -247,11 +237,6 @@ def connect_skins(document: Document) -> tuple[Document, ConnectCost]:
 def limit_weights(document: Document, limit: int = 4) -> tuple[Document, WeightsCost]:
     """At most `limit` weights a vertex, by least squares over the clips. 0 only normalises."""
     return _run(_native.limit_weights, WeightsCost, document, limit)
-
-
-def merge_clips(model: Document, source: Document) -> tuple[Document, MergeCost]:
-    """Appends the clips of `source`, on the model's nodes of those names, in metres with Y up."""
-    return _run(_native.merge_clips, MergeCost, model, _pack(source))
 
 
 def trim_clips(document: Document) -> tuple[Document, TrimCost]:
@@ -307,7 +292,7 @@ def extract_root_motion(document: Document, *, turn: bool = False, to_root_joint
 
 def measure_seams(document: Document) -> list[Seam]:
     """How far each clip jumps from its end back to its start."""
-    return [Seam(*seam) for seam in _native.measure_seams(_pack(document))]
+    return [Seam(*seam) for seam in _native.measure_seams(pack_document(document))]
 
 
 def loop_clips(document: Document, clips: str | Iterable[str]) -> tuple[Document, LoopCost]:

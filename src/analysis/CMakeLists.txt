@@ -23,6 +23,7 @@ rigor_add_layer(analysis
   convert/export_rig.cpp
   convert/inputs.cpp
   convert/judge.cpp
+  convert/retargeted.cpp
   convert/shared_frames.cpp
   convert/trial_poses.cpp
   engines/importers.cpp

@@ -7,6 +7,7 @@
 #include "output.hpp"
 #include "rigor/draw/pages.hpp"
 #include "rigor/io/detail/files.hpp"
+#include "rigor/io/detail/refusal.hpp"
 
 namespace rigor::cli {
 namespace fs = std::filesystem;
@@ -51,6 +52,12 @@ AssembleOptions assemble_options(const ExportArguments& arguments) {
     options.root_motion = edit::RootMotionOptions{.turn = arguments.root_motion,
                                                   .to_root_joint = arguments.root_motion,
                                                   .keep_travel = arguments.keep_travel};
+  if (arguments.map) {
+    options.map_path = detail::from_utf8(*arguments.map);
+    options.map = or_fail(detail::catch_refusal(
+        options.map_path, [&] { return detail::read_file(options.map_path); }));
+    protect(std::array{options.map_path});
+  }
   return options;
 }
 
@@ -157,6 +164,16 @@ Assembly assemble_files(const ExportArguments& arguments) {
   const ProgressLine progress("merging");
   ExportSource model = std::move(sources.front());
   sources.erase(sources.begin());
+  // It is written first, because it is most wanted where the export is refused.
+  if (arguments.write_map) {
+    if (sources.empty()) throw Failure("--write-map needs a file of clips to pair with the model");
+    if (is_model(detail::from_utf8(*arguments.write_map)))
+      throw Failure("--write-map: '" + *arguments.write_map +
+                    "' is named as a model is; a map is text");
+    write_and_say(*arguments.write_map, or_fail(write_joint_maps(model.document, sources, options)),
+                  arguments.json);
+  }
+  if (arguments.map) model.document.files.push_back(options.map_path);
   return or_fail(assemble(std::move(model), std::move(sources), options));
 }
 

@@ -10,6 +10,8 @@ struct ExportArguments : CommonArguments {
   std::string output;
   std::vector<std::string> clips;  ///< Each is `[NAME=]CLIP[@START:END]`.
   std::vector<std::string> keep;
+  std::optional<std::string> map;
+  std::optional<std::string> write_map;
   bool in_place = false;
   bool root_motion = false;
   std::vector<std::string> keep_travel;

@@ -320,6 +320,14 @@ void add_export(CLI::App& app, Verdict& verdict) {
       ->type_name("[NAME=]CLIP[@START:END]")
       ->allow_extra_args(false);
   command
+      .add_option("--map", arguments.map,
+                  "Pair the clips' joints with the model's as this file says")
+      ->type_name("FILE");
+  command
+      .add_option("--write-map", arguments.write_map,
+                  "Write how the joints are paired, to edit and pass to --map")
+      ->type_name("FILE");
+  command
       .add_flag("--in-place", arguments.in_place, "Take travel over the ground out of the clips")
       ->excludes(command.add_flag("--root-motion", arguments.root_motion,
                                   "For a .glb: move travel and turn to a root joint"));

@@ -21,6 +21,7 @@ rigor_add_layer(draw
   report/export_entry.cpp
   report/footprints.cpp
   report/report.cpp
+  report/retarget_entry.cpp
   report/scene/packing.cpp
   report/scene/recorder.cpp
   report/scene/scene.cpp

@@ -16,7 +16,8 @@ rigor_add_layer(report
   words/comparisons.cpp
   words/findings.cpp
   words/notes.cpp
-  words/phrases.cpp)
+  words/phrases.cpp
+  words/retargeting.cpp)
 rigor_compile_as_one(rigor_report)
 target_link_libraries(rigor_report PUBLIC rigor::analysis PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 if(NOT MSVC)

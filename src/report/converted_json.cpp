@@ -28,11 +28,28 @@ Json verdict_json(const std::filesystem::path& output, const Converted& made, st
   return json;
 }
 
-Json merged_json(const MergedFile& file) {
+Json merged_json(const Converted& made, const MergedFile& file) {
+  const auto measure_json = [&](const edit::RetargetMeasure& measure) {
+    return Json{{"kind", to_string(measure.aspect)},
+                {"value", measure.value},
+                {"limit", measure.limit},
+                {"passed", measure.holds()},
+                {"clip", made.document.clips[measure.clip].name},
+                {"time", measure.time},
+                {"joint", node_label(made.result->skeleton, measure.joint)}};
+  };
+  const edit::MergeCost& cost = file.cost;
   return {{"file", to_utf8(file.path)},
-          {"unmatched_joints", file.cost.unmatched_joints},
-          {"unmatched_nodes", file.cost.unmatched_nodes},
-          {"distance", file.cost.distance}};
+          {"retargeted", cost.retargeted()},
+          {"skeleton", to_string(cost.kinship)},
+          {"found_by",
+           {{"model", to_string(cost.map.model_found_by)},
+            {"clips", to_string(cost.map.source_found_by)}}},
+          {"scale", cost.similarity.scale},
+          {"measures", array_of(file.measures, measure_json)},
+          {"unmatched_joints", cost.unmatched_joints},
+          {"unmatched_nodes", cost.unmatched_nodes},
+          {"distance", cost.distance}};
 }
 
 Json exported_clip_json(const Converted& made, std::size_t index) {
@@ -78,7 +95,8 @@ Json export_json(const std::filesystem::path& output, const Converted& made, std
   json["clips"] = Json::array();
   for (std::size_t i = 0; i < std::min(report.clips.size(), made.document.clips.size()); ++i)
     json["clips"].push_back(exported_clip_json(made, i));
-  json["merged"] = array_of(report.merged, merged_json);
+  json["merged"] =
+      array_of(report.merged, [&](const MergedFile& file) { return merged_json(made, file); });
   json["left_out"] = {{"takes", array_of(report.empty_takes, take)},
                       {"cameras", report.pruned.cameras},
                       {"control_nodes", report.pruned.control_nodes},

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "converted_json.hpp"
+#include "rigor/report/detail/retargeting.hpp"
 
 namespace rigor {
 namespace detail {
@@ -97,6 +98,7 @@ class Account {
 
   void add_assembly() {
     const AssemblyReport& report = made_.assembly;
+    add_retargeting();
     add_unmatched("joints that have no motion in ", &edit::MergeCost::unmatched_joints);
     add_unmatched("animated only in ", &edit::MergeCost::unmatched_nodes);
     Lines takes;
@@ -197,6 +199,28 @@ class Account {
                  std::span<const std::string> names) {
     if (!names.empty())
       add(label, what + ": " + listed(names, options_.verbose ? names.size() : 8));
+  }
+
+  /// Files that were retargeted alike share their rows, with the worst of each measure.
+  void add_retargeting() {
+    std::map<std::string, std::pair<Lines, std::map<edit::RetargetAspect, edit::RetargetMeasure>>>
+        groups;
+    for (const MergedFile& file : made_.assembly.merged) {
+      if (!file.cost.retargeted()) continue;
+      auto& [files, worst] = groups[how_retargeted(file.cost)];
+      files.push_back(file_name(file.path));
+      for (const edit::RetargetMeasure& measure : file.measures) {
+        if (measure.value >= worst[measure.aspect].value) worst[measure.aspect] = measure;
+      }
+    }
+    for (const auto& [how, group] : groups) {
+      add("retarget", fmt::format("{} {} retargeted from {}", listed(group.first, 2),
+                                  group.first.size() == 1 ? "was" : "were", how));
+      for (const auto& [aspect, measure] : group.second)
+        add("retarget",
+            fmt::format("{:<21}{:>9}, of {} allowed", title_of(aspect),
+                        amount_of(aspect, measure.value), amount_of(aspect, measure.limit)));
+    }
   }
 
   /// Files of one skeleton lack the same joints, and share a row.

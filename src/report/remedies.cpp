@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "layout.hpp"
+#include "rigor/report/detail/retargeting.hpp"
 
 namespace rigor::detail {
 namespace {
@@ -95,6 +96,8 @@ std::string Wording::verdict(const Converted& output) const {
   for (const EngineResult& result : output.engines) {
     if (!result.at_frames) held.raise_to(result);
   }
+  const bool is_retargeted = std::ranges::any_of(
+      output.assembly.merged, [](const MergedFile& file) { return !file.measures.empty(); });
   std::string text;
   if (output.limits.empty()) {
     const double furthest = std::max(held.joint_distance, held.vertex_distance);
@@ -103,13 +106,17 @@ std::string Wording::verdict(const Converted& output) const {
           return one.at_frames.has_value();
         });
     text = fmt::format(
-        "plays as its source does{}{}", right.empty() ? "" : " in " + listed(right),
+        "{}{}{}",
+        is_retargeted ? "is retargeted, and plays as it should" : "plays as its source does",
+        right.empty() ? "" : " in " + listed(right),
         is_bounded ? furthest < 1e-6 * output.size ? ", exactly" : ", to within " + length(furthest)
                    : ", at its frames");
     const std::vector<Engine> coarse = engines_among(
         output.engines, [](const EngineResult& one) { return one.at_frames.has_value(); });
     if (is_bounded && !coarse.empty())
       text += fmt::format("; in {}, at its frames", listed(coarse));
+  } else if (output.limits == std::vector{ExportLimit::retarget}) {
+    text = "is retargeted, but does not follow its source closely enough";
   } else if (wrong.empty()) {
     text = output.engines.empty() ? "differs from its source" : "is not what was asked for";
   } else {
@@ -178,6 +185,7 @@ std::string Wording::cause_of(const Converted& output, ExportLimit limit) const 
                  ? "A bake keeps the source's keys. Use rigor export, which chooses them for the "
                    "engines."
                  : "No keys were found that come closer.";
+    case ExportLimit::retarget: return retargeting_advice(*this, output);
     case ExportLimit::joints:
     case ExportLimit::engine: break;
   }

@@ -1,3 +1,4 @@
+#include "fixture.hpp"
 #include "person.hpp"
 
 namespace rigor::test {
@@ -119,6 +120,24 @@ TEST(MergeClips, TakesEachBonesRollFromTheBindMatrices) {
   expect_own_walk(rolled.document, {.axes_seed = 2});
 }
 
+TEST(MergeClips, LeavesARootLevelWhenTheClipRestsWithItsHipsPitched) {
+  const auto with_root = [](Person person) {
+    add_parent(person.document, {.name = "Root"});
+    return person.document;
+  };
+  Document model = with_root(Person());
+  const auto root = static_cast<std::uint32_t>(model.nodes.size() - 1);
+  Person runner = walking_person();
+  runner.rest_in({{{"hips", turn({1, 0, 0}, 40)}}});
+  Document source = with_root(runner);
+  source.clips[0].tracks.push_back(sampled_track(root, Part::translation, 2, 1, [](double t) {
+    return Vec3d{t, 0, 0};
+  }));
+  const Document result = edited(edit::merge_clips(model, source)).document;
+  EXPECT_THAT(world_of(result, {0, 1})[root], IsNear(to_affine(Mat3d{}, {1, 0, 0}), 1e-5));
+  EXPECT_THAT(vertices_of(result, {0, 1})[0], IsNear(vertices_of(source, {0, 1})[0], 1e-5));
+}
+
 TEST(MergeClips, TakesAxesFromTheFirstFrameOfAFileThatRestsInNoPose) {
   Person person({.axes_seed = 3, .has_skin = false});
   person.add_clip(1, [&](double time) { return time == 0 ? Stand{} : person.walking(time); });
@@ -197,7 +216,19 @@ TEST(MergeClips, CallsMotionLostOnlyIfTheModelWouldShowIt) {
   EXPECT_THAT(lost.unmatched_joints, ElementsAre("LeftHand"));
   EXPECT_THAT(lost.warnings, ElementsAre(AllOf(Field(&Warning::severity, Severity::loss),
                                                Field(&Warning::kind, WarningKind::unmatched),
-                                               Field(&Warning::cause, HasSubstr("\"Paw\"")))));
+                                               Field(&Warning::place, "\"Paw\""))));
+
+  Person with_cart = walking_person();
+  with_cart.document.meshes.push_back(
+      {.primitives = {{.positions = {{}}, .topology = doc::Topology::points}}});
+  with_cart.document.nodes.push_back({.name = "Cart", .mesh = 1});
+  with_cart.document.clips[0].tracks.push_back(
+      sampled_track(static_cast<std::uint32_t>(with_cart.document.nodes.size() - 1),
+                    Part::translation, 2, 1, [](double t) {
+                      return Vec3d{t, 0, 0};
+                    }));
+  EXPECT_THAT(edited(edit::merge_clips(Person().document, with_cart.document)).cost.warnings,
+              ElementsAre(Field(&Warning::severity, Severity::loss)));
 
   Person fingers({.has_fingers = true});
   fingers.add_clip(1, [](double t) { return Stand{{{"index1.L", turn({0, 0, -1}, 60 * t)}}}; });

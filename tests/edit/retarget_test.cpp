@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "fixture.hpp"
 #include "person.hpp"
 
 namespace rigor::test {

@@ -1,6 +1,7 @@
 /// A model and the clips of other files, put together for an export.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 
 #include "rigor/edit.hpp"
@@ -35,12 +36,34 @@ struct AssembleOptions {
   std::vector<std::string> loop{};      ///< As in `edit::loop_clips`.
   std::vector<std::string> pin_feet{};  ///< As in `edit::pin_feet`.
   std::vector<edit::MirrorChoice> mirror{};
+  /// The text of a map of joints, as `write_joint_maps` gives it. A file of clips that it has no
+  /// lines for is paired as it would be without one.
+  std::string map{};
+  std::filesystem::path map_path{};  ///< For messages.
+};
+
+/// A clip of the output that was retargeted.
+struct MergedClip {
+  std::size_t clip = 0;
+  std::size_t source = 0;  ///< Its index in its own file.
+  double start = 0;        ///< The time on that clip's own clock that is now zero.
 };
 
 /// A file of clips, and how well they fitted the model.
 struct MergedFile {
   std::filesystem::path path{};
   edit::MergeCost cost{};
+
+  // The rest is for a file that was retargeted.
+  /// For drawing: its bare skeleton with its clips, turned and scaled into the model's world.
+  std::shared_ptr<const Asset> skeleton{};
+  std::vector<MergedClip> clips{};  ///< Filled by the export, as `measures` is.
+  /// Taken on the output as it was read back. Their clips, times and joints are the output's.
+  std::vector<edit::RetargetMeasure> measures{};
+
+  [[nodiscard]] bool holds() const {
+    return std::ranges::all_of(measures, &edit::RetargetMeasure::holds);
+  }
 };
 
 /// Where a clip came from.
@@ -87,5 +110,10 @@ struct Assembly {
 /// name such as "mixamo.com" or "Take 001" gets its file's. An error names the file at fault.
 Result<Assembly> assemble(ExportSource model, std::vector<ExportSource> clips = {},
                           const AssembleOptions& options = {});
+
+/// The map by which `assemble` pairs the joints, as text to edit. It has a section for each file of
+/// clips if they differ. Skeletons that have nothing in common get a form to fill in.
+Result<std::string> write_joint_maps(Document model, std::span<const ExportSource> clips,
+                                     const AssembleOptions& options = {});
 
 }  // namespace rigor

@@ -23,6 +23,7 @@ enum class ExportLimit : std::uint8_t {
   pin,         ///< A foot that was to be pinned still slides.
   mirror,      ///< A mirrored clip is no true image.
   keys,        ///< None of those: no keys were found that come close enough.
+  retarget,    ///< A retargeted clip is past a limit. See `MergedFile::measures`.
 };
 
 /// How far a pinned foot may slide, as a share of the model's size.

@@ -5,6 +5,7 @@
 #include "convert/clip_edits.hpp"
 #include "convert/edits.hpp"
 #include "convert/inputs.hpp"
+#include "convert/retargeted.hpp"
 #include "rigor/base/detail/names.hpp"
 #include "rigor/document/detail/count_keys.hpp"
 #include "rigor/edit/detail/take_names.hpp"
@@ -58,14 +59,17 @@ class Assembler {
     });
     if (source.document.clips.empty()) throw Refusal("it has no animation to add to the model");
     for (Warning& warning : source.document.warnings) {
+      // The model tells what a BVH file's unit is.
+      if (warning.kind == WarningKind::space && source.document.unit_is_assumed) continue;
       if (matters_on_model(warning, document_)) document_.warnings.push_back(std::move(warning));
     }
     note_origins(source.path, source.document.clips);
     document_.files.insert(document_.files.end(), source.document.files.begin(),
                            source.document.files.end());
     if (const std::optional<Error> error = validate(source.document)) throw Refusal(*error);
-    const edit::MergeCost cost = run_edit(document_, edit::merge_clips, source.document);
+    const edit::MergeCost cost = merge_file(document_, source, options_);
     report_.merged.push_back({source.path, cost});
+    retargeted_.add(report_, source.document);
     for (Warning warning : cost.warnings) {
       warning.place = error_at(to_utf8(source.path.filename()), warning.place).message;
       document_.warnings.push_back(std::move(warning));
@@ -86,12 +90,14 @@ class Assembler {
     trim_clips();
     name_clips();
     if (!options_.clips.empty()) choose_clips();
+    retargeted_.keep_clips(document_);
     std::ranges::move(edit_clips(document_, options_, report_), std::back_inserter(inputs_.tests));
     survey_clips(document_, report_);
     // A clip that was changed on purpose has a test of its own, and is its own reference after
     // that.
     if (std::ranges::any_of(report_.clips, &ClipOrigin::is_changed))
       inputs_.references.emplace_back(own_reference(reference_asset(document_))).clips.clear();
+    if (!retargeted_.empty()) inputs_.tests.push_back(std::move(retargeted_).test(document_));
     if (options_.root_motion)
       report_.root_motion = run_edit(document_, edit::extract_root_motion, *options_.root_motion);
     pair_clips();
@@ -213,6 +219,7 @@ class Assembler {
   Document document_;
   AssemblyReport report_;
   Inputs inputs_;
+  Retargeted retargeted_;
   std::vector<std::vector<double>> time_offsets_;  ///< Of each clip of each file.
 };
 

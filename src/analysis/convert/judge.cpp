@@ -235,6 +235,8 @@ void Judge::conclude(Converted& output, EngineMeter& meter) const {
   }
   for (std::size_t i = 0; inputs_ && i < inputs_->tests.size(); ++i)
     inputs_->tests[i](output, travel);
+  if (std::ranges::count(goal_.accept, WarningKind::motion) > 0)
+    std::erase(output.limits, ExportLimit::retarget);
 
   std::vector<Warning>& diagnostics = output.diagnostics = output.document.warnings;
   if (!goal_.joints_only) {
@@ -251,7 +253,7 @@ void Judge::conclude(Converted& output, EngineMeter& meter) const {
 
 std::string_view to_string(ExportLimit limit) {
   constexpr std::array names{"weights", "shear", "fps", "joints", "merge", "resampling",
-                             "engine",  "loop",  "pin", "mirror", "keys"};
+                             "engine",  "loop",  "pin", "mirror", "keys",  "retarget"};
   return names.at(static_cast<std::size_t>(limit));
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "report/scene/subject.hpp"
+#include "rigor/analysis/converted.hpp"
 #include "rigor/report/detail/wording.hpp"
 
 namespace rigor::draw {
@@ -31,7 +32,11 @@ struct Entry {
   std::string summary{};
   std::string text{};                 ///< Findings, advice, notes and warnings.
   std::vector<std::string> scenes{};  ///< As `scenes_json` gives them. Empty has no picture.
+  std::vector<Entry> companions{};    ///< Further entries of the page, such as its files of clips.
 };
+
+/// One for each file of clips that was retargeted, which plays beside the output.
+std::vector<Entry> retargeted_entries(const std::filesystem::path& path, const Converted& output);
 
 /// In centimetres and with names marked up.
 detail::Wording page_wording(const Asset& asset);

@@ -67,7 +67,9 @@ void add_exported_picture(Entry& entry, const Converted& output, std::span<const
   const std::string name = legible(detail::to_utf8(entry.path.filename()));
   subject.engines = engines.empty() ? std::vector{EngineChoice{{}, "rigor's runtime", name}}
                                     : engine_choices(engines, name);
-  add_picture(entry, subject, page_scene_bytes);
+  const bool shares_page = std::ranges::any_of(
+      output.assembly.merged, [](const MergedFile& file) { return !file.measures.empty(); });
+  add_picture(entry, subject, page_scene_bytes / (shares_page ? 3 : 1));
 }
 
 }  // namespace
@@ -104,6 +106,7 @@ ReportEntry::ReportEntry(const std::filesystem::path& path, const Converted& out
                 text_list_html("Warnings", detail::warning_lines({}, output.diagnostics, true)) +
                 list_html("Clips", clips) + footprints_html(output);
   add_exported_picture(entry, output, groups);
+  entry.companions = retargeted_entries(path, output);
   entry_ = std::make_shared<const Entry>(std::move(entry));
 }
 

@@ -183,7 +183,10 @@ std::string draw_report(std::span<const ReportEntry> entries) {
   using namespace draw;
   std::vector<const Entry*> sorted;
   sorted.reserve(entries.size());
-  for (const ReportEntry& entry : entries) sorted.push_back(entry.entry_.get());
+  for (const ReportEntry& entry : entries) {
+    sorted.push_back(entry.entry_.get());
+    for (const Entry& companion : entry.entry_->companions) sorted.push_back(&companion);
+  }
   std::stable_sort(sorted.begin(), sorted.end(), [](const Entry* a, const Entry* b) {
     if (a->status != b->status) return a->status < b->status;
     return a->share != b->share ? a->share > b->share : a->is_partial && !b->is_partial;

@@ -146,7 +146,13 @@ class PoseMatcher {
     const Quatd turn = best_turn(lines);
     MatchedPoses poses{own, other};
     if (mismatch_of(lines).mean > 2 * mismatch_of(lines, turn).mean + same_direction / 4) {
-      for (VQd& node : poses.model) node = mul(node, VQd{turn});
+      for (std::uint32_t node = 0; node < model_.size(); ++node) {
+        // A root that stands still has no part in how the body above it is turned.
+        const doc::Index source = pairing_.sources[node];
+        if (source && !source_.animated[*source].rotation && model_.is_below(bones_[0].upper, node))
+          continue;
+        poses.model[node] = mul(poses.model[node], VQd{turn});
+      }
     }
     return poses;
   }

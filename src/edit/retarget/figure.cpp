@@ -1,6 +1,7 @@
 #include "retarget/figure.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include "gait/body.hpp"
@@ -130,6 +131,21 @@ std::optional<Stance> find_bind_pose(const Figure& figure) {
     } else if (parent) {
       stance[node] = mul(mul(rest[node], inverse(rest[*parent])), stance[*parent]);
     }
+  }
+
+  // A skin may have been bound before its character was stood on the ground.
+  const auto lowest_in = [&](const Stance& pose) {
+    double lowest = std::numeric_limits<double>::max();
+    for (const auto& bind : bound) {
+      if (figure.moves_vertices[bind.first])
+        lowest = std::min(lowest, pose[bind.first].translation.y);
+    }
+    return lowest;
+  };
+  const double off_ground = lowest_in(stance);
+  const double rise = lowest_in(rest) - off_ground;
+  if (off_ground < 0 && std::abs(off_ground + rise) < -off_ground / 2) {
+    for (VQd& node : stance) node.translation.y += rise;
   }
   return stance;
 }

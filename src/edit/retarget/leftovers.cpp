@@ -84,7 +84,7 @@ class LeftoverLister {
  private:
   void warn(Severity severity, const std::vector<std::string>& names, const std::string& cause) {
     if (!names.empty())
-      cost_.warnings.push_back({WarningKind::unmatched, severity, "", listed(names) + cause});
+      cost_.warnings.push_back({WarningKind::unmatched, severity, listed(names), cause});
   }
 
   [[nodiscard]] bool is_idle(std::uint32_t node) const {
@@ -131,22 +131,31 @@ class LeftoverLister {
     mark_ancestors(source_.nodes, source_.hierarchy, is_kept);
     std::vector<std::string> lost;
     std::vector<std::string> unseen;
+    std::vector<std::string> props;
     doc::Index still;
     for (const std::uint32_t node : moving) {
-      if (pairing_.kinship != Kinship::own_skeleton || !receivers_[node]) unmatched_.insert(node);
+      if (pairing_.kinship == Kinship::own_skeleton ? !receivers_[node] : !is_kept[node])
+        unmatched_.insert(node);
       const doc::Index idle =
           is_kept[node] && !pairing_.roles ? std::nullopt : idle_counterpart(node);
       if (!still) still = idle;
+      const doc::Node& own = source_.nodes[node];
+      if (!idle && own.mesh && !own.skin && own.visible && !receivers_[node] &&
+          pairing_.kinship == Kinship::own_skeleton) {
+        props.push_back(label_of(source_.nodes, node));
+        continue;
+      }
       if (idle || (!is_kept[node] && unmatched_.contains(node)))
         (idle ? lost : unseen).push_back(label_of(source_.nodes, node));
     }
     if (still) {
       warn(Severity::loss, lost,
-           ": animated, but paired with no joint of the model, whose \"" +
+           "animated, but paired with no joint of the model, whose \"" +
                label_of(model_.nodes, *still) +
                "\" stays still. Pair them with --write-map and --map");
     }
-    warn(Severity::note, unseen, ": animated, but the model has no such joint");
+    warn(Severity::loss, props, "an animated mesh that the model lacks. Add it to the model");
+    warn(Severity::note, unseen, "animated, but the model has no such joint");
   }
 
   void list_channels() {
@@ -175,9 +184,9 @@ class LeftoverLister {
     // The same character has them under other names. Another one has another face.
     const bool is_seen = targets > cost_.morphs.size() && pairing_.kinship == Kinship::own_skeleton;
     warn(is_seen ? Severity::loss : Severity::note, {morphs.begin(), morphs.end()},
-         ": animated, but the model has no morph target of that name");
+         "animated, but the model has no morph target of that name");
     warn(Severity::note, {others.begin(), others.end()},
-         ": animated, but the model has nothing for that channel to drive");
+         "animated, but the model has nothing for that channel to drive");
   }
 
   const Pairing& pairing_;

@@ -85,7 +85,17 @@ class LegFinder {
       other += leg_length(source_, leg.limbs[1]);
     }
     if (own > 0) legs_.length = own / static_cast<double>(legs.size());
-    for (const Bone& bone : legs.empty() ? std::span(pairing_.bones) : std::span<const Bone>()) {
+    if (legs.empty() && pairing_.roles) {
+      // A leg without a foot is as long as its hip is high.
+      const auto height = [](const Figure& figure, const Limb& leg) {
+        const double hip = figure.reference()[*leg.upper].translation.y;
+        const double thigh = figure.distance(*leg.upper, *leg.lower);
+        return hip > 1.2 * thigh ? hip : 2.2 * thigh;
+      };
+      own = height(model_, (*pairing_.roles)[0].sides[0].leg);
+      other = height(source_, (*pairing_.roles)[1].sides[0].leg);
+    }
+    for (const Bone& bone : own == 0 ? std::span(pairing_.bones) : std::span<const Bone>()) {
       own += model_.distance(bone.upper, bone.lower);
       other += length(pairing_.source_line(source_.rest.world, bone));
     }
@@ -131,6 +141,12 @@ class LegFinder {
     leg.front = inverse_transform_vector(normalize(front), standing[leg.thigh]);
     const Vec3d ahead = transform_vector(leg.model.toe_offset, standing[*own.end]);
     leg.heel_axis = inverse_transform_vector(cross(Vec3d{0, 1, 0}, ahead), standing[*own.end]);
+    for (std::size_t i = 0; i < 2 && pairing_.roles; ++i) {
+      const doc::Index toes = (*pairing_.roles)[0].sides[i].toes;
+      if (!toes || toes != leg.model.toe) continue;
+      leg.toes = toes;
+      leg.toes_line = inverse_transform_vector(across(ahead, {0, 1, 0}) * 0.6, standing[*toes]);
+    }
     return leg;
   }
 
@@ -219,9 +235,7 @@ std::vector<std::vector<bool>> ContactReader::planted(const doc::Clip& clip,
     const FootPath& foot = footwork.feet[leg];
     for (Span span : foot.contacts) {
       // On short legs, a foot that is low for the body's height is already well into its step.
-      const double highest =
-          std::ranges::min(std::span(foot.soles).subspan(span.first, span.steps() + 1)) +
-          0.06 * legs_.length / legs_.scale;
+      const double highest = foot.level_in(span) + 0.06 * legs_.length / legs_.scale;
       while (foot.soles[span.first] > highest) ++span.first;
       while (foot.soles[span.last] > highest) --span.last;
       const auto at = [&](double time) {

@@ -34,6 +34,8 @@ struct Leg {
   std::uint32_t knee = 0;
   Vec3d front{};      ///< The way that the knee bends, in the thigh's space.
   Vec3d heel_axis{};  ///< About which the foot turns to raise its heel, in the ankle's space.
+  doc::Index toes{};  ///< Of a humanoid, which bend at the ball of its foot.
+  Vec3d toes_line{};  ///< From there to about their tips, in their own space.
   Sole model{};
   Sole source{};
 };

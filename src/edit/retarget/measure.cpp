@@ -79,6 +79,17 @@ class RetargetMeter {
     std::vector<std::optional<Contact>> contacts(planted.size());
     Posture posture(source_.nodes);
     clip_ = played.clip;
+    is_scaled_.assign(source_.size(), false);
+    for (const Track& track : clip.tracks) {
+      // Rounding in an exporter's keys is no scaling.
+      const VQVd& rest = source_.rest.locals[track.joint];
+      const auto is_off = [&](float time) {
+        return max_abs(Keys<Vec3d>(track).at(time) - rest.scale) > 1e-4 * max_abs(rest.scale);
+      };
+      if (track.part == Part::scale)
+        is_scaled_[track.joint] = std::ranges::any_of(track.times, is_off);
+    }
+    mark_descendants(source_.nodes, source_.hierarchy, is_scaled_);
     for (std::size_t i = 0; i < times.size(); ++i) {
       time_ = times[i];
       posture.play(clip, time_, source_.hierarchy);
@@ -87,11 +98,11 @@ class RetargetMeter {
         return Error{"a played clip lacks some of the model's nodes"};
       for (std::size_t node = 0; node < world_.size(); ++node)
         world_[node].translation = matrices[node].origin;
-      measure_bones(posture);
+      measure_bones();
       if (plan_.pairing.roles) measure_humanoid(posture, matrices);
       for (std::size_t k = 0; k < contacts.size(); ++k) {
         const Leg& leg = plan_.legs.all[k];
-        if (planted[k][i] && !is_resized(source_, posture, leg.source.ankle, most_planted_resize)) {
+        if (planted[k][i] && !is_resized(source_, posture, leg.source.ankle)) {
           measure_foot(leg, posture, matrices, contacts[k]);
         } else {
           contacts[k].reset();
@@ -137,7 +148,7 @@ class RetargetMeter {
 
   /// Every bone of the skeleton, but for those that the clip stretches or scales. A loose foot has
   /// keys of its own, which between the frames may leave its leg by a little.
-  void measure_bones(const Posture& posture) {
+  void measure_bones() {
     for (std::uint32_t node = 0; node < model_.size(); ++node) {
       const doc::Index parent = parent_of(plan_.nodes[node]);
       const std::optional<Drive>& drive = plan_.drives[node];
@@ -146,8 +157,7 @@ class RetargetMeter {
       const doc::Index source = source_above(*parent);
       const double at_rest =
           length(line_in(is_loose ? model_.reference() : model_.rest.world, *parent, node));
-      if (!source || !(at_rest > foot_limit_) || is_resized(source_, posture, *source, 1e-4))
-        continue;
+      if (!source || !(at_rest > foot_limit_) || is_scaled_[*source]) continue;
       const double change = std::abs(length(line_in(world_, *parent, node)) - at_rest);
       note(RetargetAspect::bone_length,
            std::max(change - (is_loose ? foot_limit_ / 2 : 0), 0.0) / at_rest, node);
@@ -158,7 +168,7 @@ class RetargetMeter {
                     const Posture& posture) {
     const auto compare = [&](doc::Index from, doc::Index to, doc::Index source, doc::Index end) {
       if (!to || !end || plan_.pairing.sources[*from] != source ||
-          is_resized(source_, posture, *source, most_planted_resize))
+          is_resized(source_, posture, *source))
         return;
       note(aspect,
            degrees(angle_of(line_in(world_, *from, *to), line_in(posture.world, *source, *end))),
@@ -176,7 +186,7 @@ class RetargetMeter {
     }
     for (const doc::Index node : {own.hips, own.chest, own.head}) {
       const doc::Index source = node ? plan_.pairing.sources[*node] : std::nullopt;
-      if (!source || is_resized(source_, posture, *source, most_planted_resize)) continue;
+      if (!source || is_resized(source_, posture, *source)) continue;
       const Quatd wanted = mul(plan_.poses.turn(*node, *source), posture.world[*source].rotation);
       note(RetargetAspect::trunk, degrees(angle_between(rotation_in(matrices, *node), wanted)),
            *node);
@@ -201,6 +211,7 @@ class RetargetMeter {
   double foot_limit_;
   Stance world_;  ///< The model's in the frame that is being measured.
   std::size_t clip_ = 0;
+  std::vector<bool> is_scaled_;  ///< For each node of the source, whether that clip scales it.
   double time_ = 0;
   std::array<std::optional<RetargetMeasure>, 6> worst_;
 };

@@ -18,25 +18,29 @@ doc::Index find_hips(const Pairing& pairing, const Legs& legs) {
   return !hips || pairing.sources[*hips] ? hips : pairing.uppers[*hips];
 }
 
-/// Joints that move vertices and hang from nothing that is driven stay on the nearest that is.
+/// Joints that move vertices and hang from nothing that is driven stay on the nearest joint of the
+/// body. Where a rig has a second spine for its skin, as Rigify's do, each follows its twin.
 void anchor_orphans(const Pairing& pairing, std::map<std::uint32_t, std::uint32_t>& anchors) {
   const Figure& model = pairing.model;
   const std::uint32_t hips = *(*pairing.roles)[0].hips;
-  std::vector<bool> is_carried(model.size());
+  std::vector<bool> in_body(model.size());
+  for (std::size_t node = 0; node < model.size(); ++node)
+    in_body[node] = pairing.sources[node].has_value();
+  mark_ancestors(model.nodes, model.hierarchy, in_body);
+  std::vector<bool> is_anchored(model.size());
   for (const std::uint32_t node : model.hierarchy.order()) {
-    const doc::Index parent = model.parent(node);
-    is_carried[node] = pairing.sources[node] || (parent && is_carried[*parent]);
-    if (is_carried[node] || model.document.skins.empty() || !model.is_joint[node] ||
-        !model.moves_vertices[node] || model.hierarchy.is_at_or_above(node, hips) ||
-        !model.common_ancestor(node, hips))
+    if (const doc::Index parent = model.parent(node)) is_anchored[node] = is_anchored[*parent];
+    if (in_body[node] || pairing.uppers[node] || model.document.skins.empty() ||
+        !model.is_joint[node] || !model.moves_vertices[node] || !model.common_ancestor(node, hips))
       continue;
     std::uint32_t nearest = hips;
-    for (std::uint32_t other = 0; other < model.size(); ++other) {
-      if (pairing.sources[other] && model.distance(node, other) < model.distance(node, nearest))
+    for (const std::uint32_t other : model.hierarchy.subtree(hips)) {
+      if (in_body[other] && model.distance(node, other) < model.distance(node, nearest))
         nearest = other;
     }
+    if (is_anchored[node] && model.distance(node, nearest) > 0.005 * model.reach[hips]) continue;
     anchors.emplace(node, nearest);
-    is_carried[node] = true;
+    is_anchored[node] = true;
   }
 }
 
@@ -94,6 +98,11 @@ class Planner {
                     {own.neck, own.head, own.sides[0].shoulder, own.sides[1].shoulder});
     for (const doc::Index node : steady) {
       if (node && plan_.drives[*node]) plan_.drives[*node]->leads = true;
+    }
+    for (const Leg& leg : plan_.legs.all) {
+      if (leg.toes && !plan_.drives[*leg.toes])
+        plan_.drives[*leg.toes] = {.first = follow(*leg.toes, leg.source.ankle),
+                                   .is_paired = false};
     }
     for (std::size_t i = 0; i < 2; ++i) {
       aim(own.sides[i].arm, other.sides[i].arm);

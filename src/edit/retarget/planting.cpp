@@ -105,7 +105,7 @@ class Planter {
                    is_planted};
     if (plan_.hips)
       frame.pivot = transform_point(plan_.drives[*plan_.hips]->point, world[*plan_.hips]);
-    if (is_resized(plan_.pairing.source, poser.source(), leg.source.ankle, most_planted_resize)) {
+    if (is_resized(plan_.pairing.source, poser.source(), leg.source.ankle)) {
       frame.is_planted = false;
       frame.feet[0].ankle_lift = frame.feet[0].toe_lift = legs_.length;
     }
@@ -202,11 +202,11 @@ std::vector<Footing> plant_feet(const Plan& plan, const ContactReader& contacts,
   return Planter(plan, contacts, clip, times).run();
 }
 
-bool is_resized(const Figure& figure, const Posture& posture, std::uint32_t node, double share) {
+bool is_resized(const Figure& figure, const Posture& posture, std::uint32_t node) {
   for (doc::Index above = node; above; above = figure.parent(*above)) {
     const Vec3d& at_rest = figure.rest.locals[*above].scale;
     if (figure.animated[*above].scale &&
-        max_abs(posture.locals[*above].scale - at_rest) > share * max_abs(at_rest))
+        max_abs(posture.locals[*above].scale - at_rest) > max_abs(at_rest) / 4)
       return true;
   }
   return false;

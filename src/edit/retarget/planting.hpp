@@ -10,11 +10,8 @@ namespace rigor::edit::retargeting {
 [[nodiscard]] std::vector<Footing> plant_feet(const Plan& plan, const ContactReader& contacts,
                                               const doc::Clip& clip, std::span<const double> times);
 
-/// Whether a clip has changed the size of `node` or of one above it by more than `share`.
-[[nodiscard]] bool is_resized(const Figure& figure, const Posture& posture, std::uint32_t node,
-                              double share);
-
-/// A foot that is resized by more than this has left its ground behind, and is not planted.
-inline constexpr double most_planted_resize = 0.25;
+/// Whether a clip has changed the size of `node` or of one above it by more than a quarter, as when
+/// a character grows from nothing. Its feet are then not planted.
+[[nodiscard]] bool is_resized(const Figure& figure, const Posture& posture, std::uint32_t node);
 
 }  // namespace rigor::edit::retargeting

@@ -41,7 +41,26 @@ void Poser::pose(double time, const Footing& footing) {
     if (parent && !(drive && drive->leads)) added_[node] = added_[*parent];
     if (drive) place(node, *drive, footing);
     model_.place(node);
+    for (const Leg& leg : plan_.legs.all) {
+      if (leg.toes == node) bend_toes(leg);
+    }
   }
+}
+
+/// The ground bends toes that the source lacks or leaves stiff.
+void Poser::bend_toes(const Leg& leg) {
+  constexpr double most_bend = radians(70.0);
+  const VQd toes = model_.world[*leg.toes];
+  const double size = length(leg.toes_line);
+  const double lift = std::max(toes.translation.y - leg.model.toe_level, 0.0);
+  const double drop = std::min(-transform_vector(leg.toes_line, toes).y, size);
+  if (!(drop > lift + 1e-3 * size)) return;
+  const double bend = std::min(std::asin(drop / size) - std::asin(lift / size), most_bend);
+  const Vec3d axis = transform_vector(leg.heel_axis, model_.world[leg.model.ankle]);
+  added_[*leg.toes] = mul(added_[*leg.toes], from_axis_angle(axis, -bend));
+  model_.locals[*leg.toes].rotation =
+      model_.local_rotation(*leg.toes, mul(wanted_[*leg.toes], added_[*leg.toes]));
+  model_.place(*leg.toes);
 }
 
 void Poser::find_rotations() {
@@ -143,7 +162,7 @@ VQVd Poser::local(std::uint32_t node) const {
 }
 
 std::vector<double> times_to_pose(const doc::Clip& clip) {
-  const double longest_step = std::max(1.0 / 50, (double{clip.end} - clip.start) / 100'000);
+  const double longest_step = std::max(1.0 / 60, (double{clip.end} - clip.start) / 100'000);
   constexpr double widest_step = radians(6.0);
   constexpr double shortest_step = 1.0 / 250;
   std::vector<float> knots = knots_of(clip.tracks);
@@ -171,7 +190,7 @@ std::vector<double> times_to_pose(const doc::Clip& clip) {
     if (knots[i] - last < shortest_step && !starts_jump && !ends_jump) continue;
     const double gap = knots[i] - last;
     const double for_turns = std::min(widest_turn(knots[i]) / widest_step, gap / shortest_step);
-    const int parts = static_cast<int>(std::ceil(std::max(gap / longest_step, for_turns)));
+    const int parts = static_cast<int>(std::ceil(std::max(gap / longest_step - 0.1, for_turns)));
     for (int part = 1; part < parts; ++part) {
       const auto time = static_cast<float>(std::lerp(last, double{knots[i]}, 1.0 * part / parts));
       if (time > times.back() && time < knots[i]) times.push_back(time);

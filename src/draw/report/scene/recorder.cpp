@@ -111,6 +111,8 @@ std::string Recorder::record(const detail::ClipPair* clips, std::span<const floa
     source_moments[i] = {clips->source, times[i]};
     other_moments[i] = {clips->other, static_cast<float>(times[i] + clips->offset)};
   }
+  // An output that is shown beside the clips that it was retargeted from travels as they do.
+  if (clips != nullptr && clips->travel) players_[0]->select(clips->source, clips->travel.get());
   std::vector<Matrices> motions;
   motions.reserve(players_.size());
   for (std::size_t motion = 0; motion < players_.size(); ++motion) {

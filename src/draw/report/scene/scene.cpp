@@ -66,6 +66,7 @@ class SceneWriter {
     scene_ = {{"caption", subject_.caption},
               {"centimetres", size * subject_.source.space.metres_per_unit * 100},
               {"tolerance", subject_.tolerance},
+              {"retargeted", subject_.is_retargeted},
               {"ground", -transform_vector(source_.anchor, source_.to_view).y},
               {"bones", survey_.bones},
               {"joints", SceneJson::array()}};

@@ -38,6 +38,8 @@ struct Subject {
   double tolerance = 0;
   std::vector<EngineChoice> engines{};
   std::vector<Spot> spots{};  ///< At least one, worst first.
+  /// The two are different bodies, so the distances between them mean nothing and are not shown.
+  bool is_retargeted = false;
 };
 
 }  // namespace rigor::draw

@@ -31,6 +31,12 @@ function axesGap(source, other, joint) {
  * axes. A gap's size is a distance, or for axes a share of the longest.
  */
 export function gapFinder(scene, spot) {
+  if (scene.retargeted) {
+    return (pose) => {
+      const at = pointAt(pose.joints, spot.joint ?? 0);
+      return {measure: 'joint', joint: spot.joint, from: at, to: at, size: 0};
+    };
+  }
   if (spot.measure === 'axes' && spot.joint !== null) {
     return (source, other) => axesGap(source, other, spot.joint);
   }

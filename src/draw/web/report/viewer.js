@@ -14,7 +14,8 @@ export class Viewer {
     this.form = element.querySelector('form').elements;
     const {layout, error, skeleton, cause, engine, clip} = this.form;
     this.stage = new Stage(element.querySelector('.stage'), () =>
-      ({layout: layout.value, error: error.checked, skeleton: skeleton.checked, cause: cause.checked}));
+      ({layout: layout.value, error: error.checked && !this.scene.retargeted,
+        skeleton: skeleton.checked, cause: cause.checked}));
     this.timeline = new Timeline(element.querySelector('.timeline'), (frame) => this.showFrame(frame));
     this.loads = 0;
 
@@ -31,12 +32,13 @@ export class Viewer {
   /** Goes to a spot's worst moment, in its engine, and aims the camera at it. */
   async open(scene, spot) {
     Object.assign(this, {scene, spot, findGap: gapFinder(scene, spot), needsAim: true});
-    const {layout, cause, engine, clip} = this.form;
+    const {layout, error, cause, engine, clip} = this.form;
     engine.replaceChildren(...scene.engines.map(({name}, i) => new Option(name, i)));
     clip.replaceChildren(...spot.clips.map((i) => new Option(scene.clips[i].name, i)));
     engine.value = spot.engine;
     clip.value = spot.clip;
     layout.querySelector('[value=source]').textContent = `${scene.caption}, alone`;
+    error.parentElement.hidden = engine.parentElement.hidden = scene.retargeted;
     cause.parentElement.hidden = spot.causes.length === 0;
     this.element.querySelector('.omissions').textContent = scene.omissions.join(' ');
     this.timeline.pause();

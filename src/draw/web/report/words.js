@@ -15,6 +15,7 @@ export const gapSize = (scene, gap) =>
   gap.measure === 'axes' ? `${plainNumber(100 * gap.size)}%` : centimetres(scene, gap.size);
 
 export function gapSentence(scene, gap) {
+  if (scene.retargeted) return '';
   if (gap.size === 0) return 'No difference in this frame';
   const subject = {
     vertex: 'The furthest vertex is',

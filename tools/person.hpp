@@ -1,9 +1,12 @@
-/// Generated humanoids of any build, bone axes, rest pose and names, and a walk for them.
+/// Generated humanoids of any build, bone axes, rest pose and names, and a walk for them. They
+/// serve the tests of retargeting, its benchmark and its picture.
 #pragma once
 
+#include <functional>
 #include <map>
 
-#include "fixture.hpp"
+#include "rigor/document.hpp"
+#include "rigor/tracks.hpp"
 #include "support/random.hpp"
 
 namespace rigor::test {
@@ -54,7 +57,7 @@ class Person {
 
   /// Makes this the rest pose, and leaves the skin as it was bound.
   void rest_in(const Stand& stand);
-  void add_clip(double seconds, const std::function<Stand(double time)>& at);
+  void add_clip(double seconds, const std::function<Stand(double time)>& at, double fps = 60);
 
   /// A walk along z with one stride a second. The left foot is flat and still for the first 0.6 s
   /// of each, and the right half a second later. The arms swing, and the trunk and head turn.

@@ -1,6 +1,7 @@
 #include "person.hpp"
 
 #include <numbers>
+#include <utility>
 
 namespace rigor::test {
 namespace {
@@ -68,18 +69,19 @@ Person::Person(const Build& of_build) : build(of_build), random_(build.axes_seed
   }
   add_side(".L", 1);
   add_side(".R", -1);
-  rest_in(
-      {{{"arm.L", turn({0, 0, -1}, build.arm_drop)}, {"arm.R", turn({0, 0, 1}, build.arm_drop)}}});
+  const Stand bound{
+      {{"arm.L", turn({0, 0, -1}, build.arm_drop)}, {"arm.R", turn({0, 0, 1}, build.arm_drop)}}};
+  rest_in(bound);
   if (!build.has_skin) return;
 
   doc::Skin& skin = document.skins.emplace_back();
   doc::Primitive points{.weights_per_vertex = 1, .topology = doc::Topology::points};
-  for (const Affined& world : world_of(document)) {
-    points.positions.push_back(cast<float>(world.origin + Vec3d{0.2, 0, 0}));
+  for (const VQd& world : world_in(bound)) {
+    points.positions.push_back(cast<float>(world.translation + Vec3d{0.2, 0, 0}));
     points.joints.push_back(static_cast<std::uint16_t>(skin.joints.size()));
     points.weights.push_back(1);
     skin.joints.push_back(static_cast<std::uint32_t>(skin.joints.size()));
-    skin.inverse_binds.push_back(cast<float>(inverse(world)));
+    skin.inverse_binds.push_back(cast<float>(to_affine(inverse(world))));
   }
   // A root and the bare tips of legs move nothing.
   for (std::size_t i = 0; i < keys_.size(); ++i) {
@@ -161,7 +163,7 @@ void Person::rest_in(const Stand& stand) {
     document.nodes[i].rest = to_vqv(local_in(world, i));
 }
 
-void Person::add_clip(double seconds, const std::function<Stand(double time)>& at) {
+void Person::add_clip(double seconds, const std::function<Stand(double time)>& at, double fps) {
   doc::Clip& clip = document.clips.emplace_back();
   clip = {.name = "clip", .end = static_cast<float>(seconds)};
   for (std::uint32_t node = 0; node < keys_.size(); ++node) {
@@ -169,11 +171,11 @@ void Person::add_clip(double seconds, const std::function<Stand(double time)>& a
     if (keys_[node] == "hips" || (build.has_loose_feet && keys_[node].starts_with("foot")))
       clip.tracks.push_back({node, Part::translation});
   }
-  for (int frame = 0; frame <= std::lround(seconds * 60); ++frame) {
-    const std::vector<VQd> world = world_in(at(frame / 60.0));
+  for (int frame = 0; frame <= std::lround(seconds * fps); ++frame) {
+    const std::vector<VQd> world = world_in(at(frame / fps));
     for (Track& track : clip.tracks) {
       const VQd local = local_in(world, track.joint);
-      track.times.push_back(static_cast<float>(frame / 60.0));
+      track.times.push_back(static_cast<float>(frame / fps));
       if (track.part == Part::rotation) append_value(track.values, local.rotation);
       if (track.part == Part::translation) append_value(track.values, local.translation);
     }

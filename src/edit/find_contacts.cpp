@@ -11,11 +11,11 @@ void add_contact_channels(doc::Clip& clip, std::span<const std::uint32_t> feet,
   const auto moment = static_cast<float>(Timeline(clip).step / 2);
   for (const std::uint32_t foot : feet) {
     const auto is_its_own = [&](const doc::Channel& channel) {
-      return channel.node == foot && channel.name == contact_name;
+      return channel.node == foot && channel.name == contact_channel;
     };
     if (std::ranges::any_of(clip.channels, is_its_own)) continue;
     doc::Channel channel{.node = foot,
-                         .name = std::string(contact_name),
+                         .name = std::string(contact_channel),
                          .interpolation = Interpolation::step,
                          .times = {clip.start},
                          .values = {0}};

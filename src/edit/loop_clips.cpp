@@ -207,6 +207,7 @@ void keep_feet_planted(Footwork& footwork, double turn, Motion& motion) {
   footwork.resample(motion);
   const Planting planting(footwork, turn);
   std::vector<FootChange> changes;
+  changes.reserve(was.size());
   for (std::size_t foot = 0; foot < was.size(); ++foot)
     changes.push_back(undo_in_contacts(footwork, planting, foot, was[foot].points[0]));
   planting.bend_legs(changes, motion);

@@ -52,9 +52,10 @@ TEST(ExportRig, FootstepsMakeACycleAndTravelBecomesRootMotion) {
   const Result<Cycle> cycle =
       Cycle::build(walk, std::array<std::string_view, 2>{"rig:left", "rig:right"});
   ASSERT_TRUE(cycle) << cycle.error().message;
-  EXPECT_NEAR(cycle->time_at(0), 0.1, 0.01);
-  EXPECT_NEAR(cycle->time_at(0.5), 0.6, 0.01);
-  EXPECT_NEAR(cycle->time_at(1), 1.1, 0.01);
+  // A foot is seen to be still at the sample after it stops, a sixtieth of a second later.
+  EXPECT_NEAR(cycle->time_at(0), 0.1, 0.02);
+  EXPECT_NEAR(cycle->time_at(0.5), 0.6, 0.02);
+  EXPECT_NEAR(cycle->time_at(1), 1.1, 0.02);
   const Vec3f travel = root_motion(walk, 0, 1).translation;
   EXPECT_NEAR(travel.x, 2 * std::sin(0.5), 1e-4);
   EXPECT_NEAR(travel.z, 2 * std::cos(0.5), 1e-4);

@@ -79,8 +79,9 @@ class BodyFinder {
       most = std::max(most, carried_[node]);
       most_moved = std::max(most_moved, moves_[node] ? carried_[node] : 0);
     }
-    // Where only a prop or a jaw is translated, the shape of the tree must tell.
-    const bool by_motion = most_moved > 0 && (document_.skins.empty() || 3 * most_moved > most);
+    // Where only a foot, a prop or a jaw is translated, the shape of the skeleton must tell.
+    const bool is_scene = document_.skins.empty() && !document_.meshes.empty();
+    const bool by_motion = most_moved > 0 && (is_scene || 3 * most_moved > most);
     if (by_motion) most = most_moved;
     doc::Index& hips = body_.hips;
     for (const std::uint32_t node : hierarchy_.order()) {
@@ -164,6 +165,7 @@ class BodyFinder {
   /// How high each node is when it is at its lowest in the clips, a few outliers aside.
   [[nodiscard]] std::vector<double> low_heights() const {
     std::vector<std::vector<double>> by_pose;
+    by_pose.reserve(poses_.size());
     for (const std::vector<WorldStated>& pose : poses_) by_pose.push_back(heights_in(pose));
     std::vector<double> lows;
     for (std::size_t node = 0; node < nodes_.size(); ++node) {

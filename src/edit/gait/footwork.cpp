@@ -64,6 +64,7 @@ class ContactFinder {
   void find_ground() {
     if (travels_) return;
     std::vector<double> lowest;
+    lowest.reserve(timeline_.size());
     for (std::size_t i = 0; i < timeline_.size(); ++i) lowest.push_back(lowest_foot(i).soles[i]);
     const double floor = median_of(lowest) + 0.003 * body_.height;
     std::vector<std::size_t> samples;
@@ -168,6 +169,7 @@ class ContactFinder {
   [[nodiscard]] bool feet_alternate(const Vec3d& direction) const {
     return std::ranges::any_of(work_.feet, [&](const FootPath& foot) {
       std::vector<double> leads;
+      leads.reserve(timeline_.size());
       for (std::size_t i = 0; i < timeline_.size(); ++i)
         leads.push_back(dot(foot.ankle(i) - work_.feet[0].ankle(i), direction));
       const auto [least, most] = std::ranges::minmax(leads);
@@ -242,6 +244,7 @@ class ContactFinder {
 std::vector<Span> spans_in(const doc::Channel& contact, const Timeline& timeline) {
   const Keys<double> keys(contact.interpolation, contact.times, contact.values);
   std::vector<bool> planted;
+  planted.reserve(timeline.size());
   // Rounding may have put a key just after the time that it was made for.
   for (const double time : timeline.times)
     planted.push_back(keys.at(time + timeline.step / 8) >= 0.5);

@@ -4,14 +4,12 @@
 #include "gait/body.hpp"
 #include "gait/timeline.hpp"
 #include "rigor/edit/contacts.hpp"
+#include "rigor/runtime/rig.hpp"
 
 namespace rigor::edit {
 
-/// The name of the channel that is 1 while its node, a foot, is planted.
-inline constexpr std::string_view contact_name = "contact";
-
 [[nodiscard]] inline bool is_contact(const doc::Channel& channel) {
-  return channel.kind == doc::ChannelKind::property && channel.name == contact_name &&
+  return channel.kind == doc::ChannelKind::property && channel.name == contact_channel &&
          channel.width == 1;
 }
 

@@ -114,6 +114,7 @@ class LegBender {
       }
     }
     std::vector<Track> tracks;
+    tracks.reserve(rotations_.size() + translations_.size());
     for (const auto& [node, values] : rotations_)
       tracks.push_back(
           to_track(reduce_samples<Quatd>(times, values, {1e-5}), node, Part::rotation));

@@ -302,7 +302,7 @@ class TravelFinder {
   /// In a pause the root rests where the feet are. In between it keeps the hips' pace, and makes up
   /// the difference as it goes.
   [[nodiscard]] Travel follow_hips() const {
-    const Travel hips = smooth_hips();
+    Travel hips = smooth_hips();
     const std::vector<Span> pauses = find_pauses();
     if (pauses.empty()) return hips;
     const std::size_t last = timeline_.last();

@@ -192,11 +192,11 @@ inline F4 in_hemisphere(F4 q, F4 cosine) {
   return load(load<Bits>(q) ^ sign);
 }
 
-/// `normalize`, sooner for a length near 1.
+/// `normalize`, which is left to itself where squares could be out of range.
 template <class Quat>
 Quat normalized(F4 q) {
   const float square = dot4(q, q)[0];
-  if (__builtin_expect(square > 0.25F && square < 4, 1))
+  if (__builtin_expect(square > 1e-30F && square < 1e30F, 1))
     return make<Quat>(q * (1 / std::sqrt(square)));
   return normalize(make<Quat>(q));
 }

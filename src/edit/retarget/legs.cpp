@@ -17,6 +17,7 @@ struct LegJoints {
 std::vector<LegJoints> humanoid_legs(const Pairing& pairing) {
   const auto& [own, other] = *pairing.roles;
   std::vector<LegJoints> legs;
+  legs.reserve(2);
   for (std::size_t i = 0; i < 2; ++i)
     legs.push_back(
         {{own.sides[i].leg, other.sides[i].leg},

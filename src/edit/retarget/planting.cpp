@@ -85,10 +85,12 @@ class Planter {
 
     const std::vector<Give> common = blurred(common_shifts(), times_, 0.08);
     std::vector<Give> eased;
+    eased.reserve(frames_.size());
     for (std::size_t i = 0; i < frames_.size(); ++i)
       eased.push_back(LegSolver(plan_, frames_[i]).ease(common[first_ + i]));
     const std::vector<Give> smooth = blurred(through_laps(eased), times_, 0.035);
     std::vector<Footing> footings;
+    footings.reserve(frames_.size());
     for (std::size_t i = 0; i < frames_.size(); ++i)
       footings.push_back(LegSolver(plan_, frames_[i]).solve(smooth[first_ + i]));
     return footings;
@@ -136,6 +138,7 @@ class Planter {
   /// slip, and is as small as it can be at its largest.
   void find_shifts(std::size_t leg) {
     std::vector<bool> planted;
+    planted.reserve(frames_.size());
     for (const std::vector<LegFrame>& legs : frames_) planted.push_back(legs[leg].is_planted);
     const std::vector<Span> contacts = spans_of(through_laps(planted));
     std::vector<Vec3d> shifts(times_.size());

@@ -223,6 +223,7 @@ class TPoser {
   /// Which way is up for `node`, in its own space, in the frames in which the ankle is lowest.
   [[nodiscard]] Vec3d up_when_planted(std::uint32_t node, std::uint32_t ankle) const {
     std::vector<const Stance*> frames;
+    frames.reserve(figure_.frames.size());
     for (const Stance& frame : figure_.frames) frames.push_back(&frame);
     std::ranges::stable_sort(frames, {},
                              [&](const Stance* s) { return (*s)[ankle].translation.y; });

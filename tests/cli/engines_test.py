@@ -108,6 +108,18 @@ class Clips(EngineTest):
         self.assertEqual(self.findings(source, "babylon"), ["skinned_mesh_track"])
         self.assertEqual(self.keyed(self.export(source), 0), {("body.motion", "translation")})
 
+    def test_a_mesh_is_no_joint_of_its_own_skin_in_an_export_or_a_bake(self):
+        arm = Arm().swing("wave", ARM)
+        skin = arm.json["skins"][0]
+        skin["joints"].append(BODY)
+        skin.pop("inverseBindMatrices", None)
+        source = self.save(arm)
+        for command in "export", "bake":
+            self.rigor(command, source, "-o", "out.glb")
+            glb = (self.folder / "out.glb").read_bytes()
+            file = json.loads(glb[20:20 + struct.unpack_from("<I", glb, 12)[0]])
+            self.assertFalse([j for j in file["skins"][0]["joints"] if "mesh" in file["nodes"][j]])
+
     def test_a_hit_at_24_frames_a_second_names_the_rate_to_import_at(self):
         angles = [0.6 if frame == 10 else 0 for frame in range(25)]
         source = self.save(Arm().key("hit", ARM, "rotation", [about_z(a) for a in angles], 24))

@@ -1,4 +1,5 @@
 #include "fixture.hpp"
+#include "rigor/tracks/keys.hpp"
 
 namespace rigor::test {
 namespace {

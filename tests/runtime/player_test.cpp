@@ -260,9 +260,9 @@ TEST(BlendSpace, KeepsGaitsInStepWhereverTheirLoopsStart) {
                             ChannelTrack{1, Interpolation::step, {0, 0.4F, 0.6F}, {0, 1, 0}}};
   const std::array clips{built(ramp("a", 0, 1, {0, 0, 1}).with({.channels = straight})),
                          built(ramp("b", 0, 10, {0, 0, 3}).with({.channels = swapped}))};
-  const std::array feet{Channel{"contact", 0}, Channel{"contact", 1}};
-  Actor actor(
-      built(MotionSet::build(two_joints(), clips, feet, {.blend_spaces = {{"both", {"a", "b"}}}})));
+  const std::array contacts{Channel{"contact", 0}, Channel{"contact", 1}};
+  Actor actor(built(
+      MotionSet::build(two_joints(), clips, contacts, {.blend_spaces = {{"both", {"a", "b"}}}})));
   actor.player.play("both");
   actor.player.set_blend({2});
   actor.run(1, 0.25F);  // Halfway from the first foot's landing to the second's.

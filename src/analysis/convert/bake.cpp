@@ -6,6 +6,7 @@
 #include "convert/shared_frames.hpp"
 #include "rigor/document/detail/hidden_meshes.hpp"
 #include "rigor/edit/detail/find_splits.hpp"
+#include "rigor/edit/engines.hpp"
 #include "rigor/io.hpp"
 
 namespace rigor {
@@ -40,10 +41,21 @@ Baked bake_asset(const Asset& asset, const BakeOptions& options,
     }
     refit_if_needed(output, engines, how, options.tolerance);
   };
-  Baked baked = convert(std::move(start),
-                        {.fits = {refit, edit_into(&Converted::connected, edit::connect_skins)},
-                         .write = glb_writer<Baked>(engines)},
-                        judge);
+  // three.js and Babylon.js move a mesh twice if it is a joint of its own skin.
+  const Edit free_meshes = [](Converted& output, double /*budget*/) {
+    const Document& document = output.document;
+    const auto has_mesh = [&](const doc::Skin& skin) {
+      return std::ranges::any_of(
+          skin.joints, [&](std::uint32_t joint) { return document.nodes[joint].skin.has_value(); });
+    };
+    if (std::ranges::any_of(document.skins, has_mesh))
+      run_edit(output.document, edit::lift_skinned_mesh_tracks);
+  };
+  Baked baked =
+      convert(std::move(start),
+              {.fits = {refit, free_meshes, edit_into(&Converted::connected, edit::connect_skins)},
+               .write = glb_writer<Baked>(engines)},
+              judge);
   baked.nodes_added = baked.result->skeleton.size() - asset.skeleton.size();
   return baked;
 }

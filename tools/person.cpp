@@ -27,7 +27,7 @@ const std::map<std::string, std::array<std::string, 5>> usual_names{
 
 std::string name_for(const std::string& key, Names names, std::size_t index) {
   if (names >= Names::numbers)
-    return names == Names::none ? "" : "j" + std::to_string(index * 7919 % 997);
+    return names == Names::none ? "" : std::string("j").append(std::to_string(index * 7919 % 997));
   const std::size_t end = key.find_first_of(".0123456789");
   const auto found = usual_names.find(key.substr(0, end));
   if (found == usual_names.end()) return key;

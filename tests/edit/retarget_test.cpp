@@ -176,6 +176,22 @@ TEST(Retarget, ChecksSidesAgainstTheWayThatTheFeetPoint) {
                    edited(edit::merge_clips(model.document, source.document)).document);
 }
 
+TEST(Retarget, FeetAreLostIfTheSourceHasNoneToPlantThemBy) {
+  Person source = on_a_walk({.has_skin = false});
+  source.document.skins.clear();
+  std::vector<std::uint32_t> kept;
+  for (std::uint32_t node = 0; node < source.document.nodes.size(); ++node) {
+    const std::string& name = source.document.nodes[node].name;
+    if (name.find("Foot") == std::string::npos && name.find("Toe") == std::string::npos)
+      kept.push_back(node);
+  }
+  ASSERT_FALSE(keep_nodes(source.document, kept));
+  const Person model({.shin = 0.5, .names = Names::unreal});
+  const edit::MergeCost cost = edited(edit::merge_clips(model.document, source.document)).cost;
+  ASSERT_EQ(std::ranges::count(cost.warnings, Severity::loss, &Warning::severity), 1);
+  EXPECT_THAT(messages(cost.warnings), testing::Contains(testing::HasSubstr("no foot joints")));
+}
+
 TEST(Retarget, AStretchThatWasAnimatedStaysAStretchOnAnyCreature) {
   Document source = character();
   source.skins.clear();

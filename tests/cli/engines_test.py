@@ -188,7 +188,7 @@ class Loading(EngineTest):
         arm.nodes[ROOT]["children"].append(4)
         source = self.save(arm)
         self.assertEqual(self.findings(source, "bevy"), ["twin_siblings"])
-        self.assertEqual(self.export(source, "--for", "bevy")["nodes"][4]["name"], "arm_2")
+        self.assertEqual(self.export(source, "--for", "bevy")["nodes"][4]["name"], "arm-2")
 
     def test_bevy_takes_256_morph_targets_and_no_more(self):
         arm = Arm()

@@ -89,12 +89,17 @@ TEST(RenameSiblings, OnlySiblingsAreNumberedAndNoNameIsTakenTwice) {
                                   {"foot", 1},
                                   {"leg", 0},
                                   {"foot", 3},
-                                  {"leg_2", 0},
+                                  {"leg-2", 0},
                                   {"", 0},
                                   {"", 0}}};
   const auto [result, cost] = edited(edit::rename_siblings(source));
   EXPECT_THAT(cost.nodes, ElementsAre(3));
-  EXPECT_EQ(result.nodes[3].name, "leg_3");
+  EXPECT_EQ(result.nodes[3].name, "leg-3");
+}
+
+TEST(RenameSiblings, CousinsAreNumberedWhereThreeJsWouldTakeAnotherNodesName) {
+  const Document source{.nodes = {{"root"}, {"limb", 0}, {"limb_1", 0}, {"limb", 2}}};
+  EXPECT_EQ(edited(edit::rename_siblings(source)).document.nodes[3].name, "limb-2");
 }
 
 TEST(LiftSkinnedMeshTracks, TheNodeGoesWhereItDidAndHasNoTrack) {

@@ -61,7 +61,7 @@ TEST(Bvh, IsInCentimetresUnlessTheCallerSaysOtherwise) {
               testing::ElementsAre(HasSubstr("centimetres are assumed")));
 
   const Document given = must(read_document_from_memory(walk_bvh(), {.metres_per_unit = 2}));
-  EXPECT_THAT(given.diagnostics, testing::IsEmpty());
+  EXPECT_THAT(given.warnings, testing::IsEmpty());
   EXPECT_EQ(world_pose(must(load_from_memory(must(to_glb(given)).bytes)))[0].origin,
             (Vec3f{2, 4, 6}));
   EXPECT_FALSE(load_from_memory(walk_bvh(), {.metres_per_unit = -1}));

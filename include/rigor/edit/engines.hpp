@@ -16,8 +16,9 @@ struct NodesCost {
 /// partial also gets a key for every joint whose rotation it leaves to the rest pose.
 Result<Edited<NodesCost>> skin_skeletons(Document document);
 
-/// Numbers the names that siblings share, as `leg` and `leg_2`. Bevy binds a track by the path of
-/// names to its node, so it would play one sibling's tracks on both.
+/// Numbers the names that siblings share, as `leg` and `leg-2`. Bevy binds a track by the path of
+/// names to its node, so it would play one sibling's tracks on both. In a file that has a `leg_1`,
+/// it numbers every `leg`, since three.js would make up that name a second time.
 Result<Edited<NodesCost>> rename_siblings(Document document);
 
 /// Gives a new parent the transform and the tracks of a skinned mesh's node, and its place in any

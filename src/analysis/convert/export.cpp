@@ -49,6 +49,7 @@ Recipe<Exported> glb_recipe(const Judge& judge, const ExportOptions& options,
                    only_for(Engine::babylon, edit_by(edit::lift_skinned_mesh_tracks)),
                    edit_by(edit::complete_clips,
                            names_babylon ? edit::PartialClips::complete : edit::PartialClips::keep),
+                   only_for(Engine::three, edit_by(edit::rename_siblings)),
                    only_for(Engine::bevy, edit_by(edit::rename_siblings)),
                    edit_into(&Converted::connected, edit::connect_skins), drop_meshes},
           .write = glb_writer<Exported>(goal.engines)};

@@ -211,10 +211,13 @@ void read_motion(Words& words, std::span<const NodeColumns> layout, const std::s
   words.expect({"frames", ":"});
   const std::size_t promised = words.count();
   words.expect({"frame", "time", ":"});
-  const double step = words.number();
+  double step = words.number();
 
   doc::Clip clip{.name = name, .tracks = make_tracks(layout)};
-  if (step > 1e-6) clip.fps = rate_of_frame_time(step);
+  if (step > 1e-6 && step < 1) {
+    clip.fps = rate_of_frame_time(step);
+    step = 1 / clip.fps;  // Or a long take would drift off its own frames.
+  }
   std::size_t width = 0;
   for (const NodeColumns& node : layout) width += node.columns.size();
   std::size_t frames = 0;

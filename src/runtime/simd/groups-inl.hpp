@@ -91,8 +91,9 @@ HWY_INLINE const PackedGroup* store_batch(const PackedGroup* group, std::size_t 
                                           Block<VQVf>* pose, MembersFrom members_from) {
   std::size_t first = 0;
   auto members = members_from(first);
-  for (std::size_t done = 0; done < count; ++group) {
-    for_each_vector(*group, pose, [&](unsigned set, float* to) HWY_ATTR {
+  std::size_t done = 0;
+  while (done < count) {
+    for_each_vector(*group++, pose, [&](unsigned set, float* to) HWY_ATTR {
       const std::size_t end = done + hwy::PopCount(set);
       if (lanes < block_size && end > first + lanes) members = members_from(first = done);
       if (lanes < block_size && set == every_lane) {

@@ -80,7 +80,7 @@ TEST(Compare, PairsReorderedAndSplitVerticesAndTellsCoincidentOnesApart) {
   std::vector<SkinnedVertex> vertices = spine_vertices();
   vertices[0].position = vertices[5].position;  // At rest they touch, and the head then leaves.
   std::vector<SkinnedVertex> shuffled = vertices;
-  std::ranges::rotate(shuffled, shuffled.begin() + 3);
+  std::rotate(shuffled.begin(), shuffled.begin() + 3, shuffled.end());
   for (const SkinnedVertex& vertex : vertices) shuffled.insert(shuffled.end(), 3, vertex);
   expect_same_motion(compared(nodding(vertices), nodding(shuffled)));
 }

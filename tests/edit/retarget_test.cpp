@@ -210,6 +210,28 @@ TEST(Retarget, AStretchThatWasAnimatedStaysAStretchOnAnyCreature) {
   }
 }
 
+TEST(MeasureRetargeting, ASoleThatPitchesThroughTheFloorFails) {
+  Person model({.shin = 0.5, .names = Names::unreal});
+  Person source({});
+  source.add_clip(1, [](double time) {
+    return Stand{{{"foot.L", turn({1, 0, 0}, -12 * std::min(4 * time, 1.0))}}};
+  });
+  const auto foot_height = [&] {
+    const auto [result, cost] = edited(edit::merge_clips(model.document, source.document));
+    const auto measures = must(edit::measure_retargeting(source.document, result, cost.map));
+    return *std::ranges::find(measures, RetargetAspect::foot_height,
+                              &edit::RetargetMeasure::aspect);
+  };
+  EXPECT_TRUE(foot_height().holds());
+  // A spur that reaches a metre behind the heel goes down as the toes go up.
+  doc::Primitive& skin = model.document.meshes[0].primitives[0];
+  for (std::size_t v = 0; v < skin.positions.size(); ++v) {
+    if (model.document.skins[0].joints[skin.joints[v]] == model["foot.L"])
+      skin.positions[v] = {0.1F, 0, -1};
+  }
+  EXPECT_NEAR(foot_height().value, std::sin(radians(12.0)), 0.03);
+}
+
 TEST(MeasureRetargeting, FindsEachKindOfFaultWithItsJoint) {
   const Person model({.shin = 0.5, .names = Names::unreal});
   const Person source = on_a_walk({});

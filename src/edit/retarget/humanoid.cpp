@@ -59,7 +59,8 @@ bool has_sound_limbs(const Figure& figure, const Humanoid& humanoid) {
 /// The hips are where the legs and the spine part, or a pelvis just above that. The chest is where
 /// the arms part, unless that is the neck, as in a 3ds Max Biped.
 bool find_trunk(const Figure& figure, Humanoid& humanoid) {
-  const auto& [left, right] = humanoid.sides;
+  const Side& left = humanoid.sides[0];
+  const Side& right = humanoid.sides[1];
   const doc::Index arms = figure.common_ancestor(*left.arm.upper, *right.arm.upper);
   const doc::Index legs = figure.common_ancestor(*left.leg.upper, *right.leg.upper);
   const doc::Index fork = arms && legs ? figure.common_ancestor(*arms, *legs) : std::nullopt;

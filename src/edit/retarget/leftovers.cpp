@@ -228,7 +228,7 @@ std::vector<MorphSource> match_morphs(const Pairing& pairing) {
              (nodes.size() == 1 && others.size() == 1 && pairing.kinship == Kinship::own_skeleton);
     };
     std::vector<std::uint32_t> sources = others;
-    std::ranges::stable_partition(sources, is_partner);
+    std::stable_partition(sources.begin(), sources.end(), is_partner);
     for (const std::uint32_t source : sources) {
       // A mesh that has a partner of its own drives no other that has one.
       if (!is_partner(source) && receivers[source] && is_partner(sources[0])) continue;

@@ -1,6 +1,7 @@
 /// How well retargeted clips follow their sources. It takes the legs, the grounds and the T poses
 /// from the two skeletons, and all motion of the model from the clips as they are played.
 #include <algorithm>
+#include <map>
 
 #include "retarget/match.hpp"
 #include "retarget/planting.hpp"
@@ -9,22 +10,19 @@ namespace rigor::edit {
 namespace retargeting {
 namespace {
 
-/// From the lowest to the highest of the paired joints and of the vertices that they move, at rest.
-double height_of(const Pairing& pairing) {
+/// Calls `visit(node, place)` for each vertex that the paired joints move, with the node that moves
+/// it most and where it is at rest.
+template <class Visit>
+void for_each_vertex(const Pairing& pairing, Visit visit) {
   const Figure& model = pairing.model;
-  double low = std::numeric_limits<double>::max();
-  double high = std::numeric_limits<double>::lowest();
-  const auto take = [&](const Vec3d& point) {
-    low = std::min(low, point.y);
-    high = std::max(high, point.y);
-  };
   for (std::uint32_t node = 0; node < model.size(); ++node) {
     const doc::Node& own = model.nodes[node];
-    if (pairing.sources[node]) take(model.rest.world[node].translation);
     if (!own.mesh || !(own.skin || pairing.uppers[node])) continue;
+    std::vector<std::uint32_t> joints{node};
     std::vector<Affined> palette{to_affine(model.rest.states[node])};
     if (own.skin) {
       const doc::Skin& skin = model.document.skins[*own.skin];
+      joints = skin.joints;
       palette.clear();
       for (std::size_t i = 0; i < skin.joints.size(); ++i)
         palette.push_back(
@@ -38,11 +36,57 @@ double height_of(const Pairing& pairing) {
         const auto heaviest =
             static_cast<std::size_t>(std::ranges::max_element(weights) - weights.begin());
         const std::size_t entry = width > 0 ? primitive.joints[v * width + heaviest] : 0;
-        take(transform_point(cast<double>(primitive.positions[v]), palette[entry]));
+        visit(joints[entry], transform_point(cast<double>(primitive.positions[v]), palette[entry]));
       }
     }
   }
+}
+
+/// From the lowest to the highest of the paired joints and of the vertices that they move, at rest.
+double height_of(const Pairing& pairing) {
+  double low = std::numeric_limits<double>::max();
+  double high = std::numeric_limits<double>::lowest();
+  const auto take = [&](std::uint32_t /*node*/, const Vec3d& point) {
+    low = std::min(low, point.y);
+    high = std::max(high, point.y);
+  };
+  for (std::uint32_t node = 0; node < pairing.model.size(); ++node) {
+    if (pairing.sources[node]) take(node, pairing.model.rest.world[node].translation);
+  }
+  for_each_vertex(pairing, take);
   return high - low;
+}
+
+/// The mesh of one of the model's feet.
+struct Shoe {
+  std::map<std::uint32_t, std::vector<Vec3d>> points{};  ///< By node, in its space without scale.
+  double level = 0;                                      ///< Of the lowest, as the model stands.
+
+  /// `place(node)` gives a node's rotation and origin in the world.
+  template <class Place>
+  [[nodiscard]] double lowest(Place place) const {
+    double least = std::numeric_limits<double>::max();
+    for (const auto& [node, own] : points) {
+      const VQd world = place(node);
+      const Vec3d up = inverse_transform_vector(Vec3d{0, 1, 0}, world);
+      for (const Vec3d& point : own) least = std::min(least, dot(point, up) + world.translation.y);
+    }
+    return least;
+  }
+};
+
+std::vector<Shoe> find_shoes(const Pairing& pairing, const Legs& legs) {
+  const Figure& model = pairing.model;
+  std::vector<Shoe> shoes(legs.all.size());
+  for_each_vertex(pairing, [&](std::uint32_t node, const Vec3d& place) {
+    for (std::size_t i = 0; i < shoes.size(); ++i) {
+      if (model.hierarchy.is_at_or_above(legs.all[i].model.ankle, node))
+        shoes[i].points[node].push_back(transform_point(place, inverse(model.rest.world[node])));
+    }
+  });
+  for (Shoe& shoe : shoes)
+    shoe.level = shoe.lowest([&](std::uint32_t node) { return model.reference()[node]; });
+  return shoes;
 }
 
 /// The posed times and those halfway between, without those at a jump, where a rounded time could
@@ -69,6 +113,7 @@ class RetargetMeter {
         source_(pairing.source),
         contacts_(source_, plan_.legs),
         foot_limit_(0.01 * height_of(pairing) / 1.8),
+        shoes_(find_shoes(pairing, plan_.legs)),
         world_(model_.size()) {}
 
   std::optional<Error> measure(const PlayedClip& played) {
@@ -104,6 +149,7 @@ class RetargetMeter {
         const Leg& leg = plan_.legs.all[k];
         if (planted[k][i] && !is_resized(source_, posture, leg.source.ankle)) {
           measure_foot(leg, posture, matrices, contacts[k]);
+          measure_shoe(k, contacts[k]->last[1], matrices);
         } else {
           contacts[k].reset();
         }
@@ -204,12 +250,27 @@ class RetargetMeter {
          std::abs(feet[0].clearance() - feet[1].clearance() * plan_.legs.scale), ankle);
   }
 
+  /// A foot's joints can be at the right height while a long sole pitches through the floor.
+  void measure_shoe(std::size_t leg, const FootPlace& source, std::span<const Affined> matrices) {
+    constexpr double most_dip = 5;  // In foot limits. An animator's own soles dip by a few.
+    if (shoes_[leg].points.empty()) return;
+    // A source that is far below its ground has gone down a step.
+    const double lift = source.clearance() * plan_.legs.scale;
+    const double floor = shoes_[leg].level + (lift < -0.15 * plan_.legs.length ? lift : 0);
+    const double depth = floor - shoes_[leg].lowest([&](std::uint32_t node) {
+      return VQd{rotation_in(matrices, node), matrices[node].origin};
+    });
+    if (depth > most_dip * foot_limit_)
+      note(RetargetAspect::foot_height, depth, plan_.legs.all[leg].model.ankle);
+  }
+
   Plan plan_;
   const Figure& model_;
   const Figure& source_;
   ContactReader contacts_;
   double foot_limit_;
-  Stance world_;  ///< The model's in the frame that is being measured.
+  std::vector<Shoe> shoes_;  ///< One for each leg.
+  Stance world_;             ///< The model's in the frame that is being measured.
   std::size_t clip_ = 0;
   std::vector<bool> is_scaled_;  ///< For each node of the source, whether that clip scales it.
   double time_ = 0;

@@ -36,8 +36,9 @@ void add_contact_channels(doc::Clip& clip, std::span<const std::uint32_t> feet,
 
 Result<Edited<ContactsCost>> find_contacts(Document document, std::span<const std::string> feet) {
   if (const std::optional<Error> error = validate(document)) return *error;
-  const Result<Body> body = find_body(document, feet);
+  Result<Body> body = find_body(document, feet);
   if (!body) return body.error();
+  if (!feet.empty()) body = with_whole_feet(document, *body);
   ContactsCost cost;
   for (const Foot& foot : body->feet) cost.feet.push_back(foot.ankle());
   for (doc::Clip& clip : document.clips) {
@@ -50,6 +51,20 @@ Result<Edited<ContactsCost>> find_contacts(Document document, std::span<const st
     add_contact_channels(clip, cost.feet, found.contacts);
   }
   return Edited<ContactsCost>{std::move(document), std::move(cost)};
+}
+
+/// A toe that was named stands for its foot. A contact is on the ankle, where the leg ends.
+Body with_whole_feet(const Document& document, const Body& named) {
+  const Body found = find_body(document);
+  std::vector<std::uint32_t> ankles;
+  for (const Foot& foot : named.feet) {
+    std::uint32_t ankle = foot.ankle();
+    for (const Foot& whole : found.feet) {
+      if (std::ranges::count(whole.points, foot.ankle()) > 0) ankle = whole.ankle();
+    }
+    if (std::ranges::count(ankles, ankle) == 0) ankles.push_back(ankle);
+  }
+  return find_body(document, ankles);
 }
 
 }  // namespace rigor::edit

@@ -164,7 +164,7 @@ std::string Wording::cause_of(const Converted& output, ExportLimit limit) const 
           output.assembly.looped.clips, {}, [](const auto& one) { return one.after.distance; });
       return fmt::format(
           "{} still jumps {} from the end of {} to its start. Cut the clip to one cycle with "
-          "--clip, or leave it out of --loop.",
+          "--clip, or leave it out of --loop. A clip that turns needs --root-motion.",
           node(worst.after.node), length(worst.after.distance), clip(worst.clip));
     }
     case ExportLimit::pin: {

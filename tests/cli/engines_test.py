@@ -120,6 +120,17 @@ class Clips(EngineTest):
             file = json.loads(glb[20:20 + struct.unpack_from("<I", glb, 12)[0]])
             self.assertFalse([j for j in file["skins"][0]["joints"] if "mesh" in file["nodes"][j]])
 
+    def test_a_file_of_bare_names_and_tracks_plays_on_the_models_own_nodes(self):
+        whole = Arm().swing("wave", ARM)
+        self.export(self.save(whole))
+        (self.folder / "out.glb").rename(self.folder / "whole.glb")
+        (self.folder / self.save(Arm())).rename(self.folder / "model.gltf")
+        whole.nodes = [{key: node[key] for key in ("name", "children") if key in node}
+                       for node in whole.nodes]
+        del whole.json["skins"], whole.json["meshes"]
+        self.export("model.gltf", self.save(whole))
+        self.rigor("compare", "whole.glb", "out.glb")
+
     def test_a_hit_at_24_frames_a_second_names_the_rate_to_import_at(self):
         angles = [0.6 if frame == 10 else 0 for frame in range(25)]
         source = self.save(Arm().key("hit", ARM, "rotation", [about_z(a) for a in angles], 24))

@@ -36,6 +36,13 @@ TEST(FindContacts, NeedsNoNamesUnitsOrAxes) {
   expect_contacts_of_the_walk(edited(edit::find_contacts(document)).cost);
 }
 
+TEST(FindContacts, AToeThatIsNamedStandsForItsFoot) {
+  Document document = biped_with(walk_along(straight(1.2)));
+  document.nodes[6].name = "tip";
+  const std::vector<std::string> toes{"tip"};
+  EXPECT_THAT(edited(edit::find_contacts(document, toes)).cost.feet, ElementsAre(5));
+}
+
 TEST(FindContacts, TheGroundMovesUnderAWalkOnTheSpot) {
   Document document = biped_with(walk_along(straight(1.2)));
   shift_hips(document.clips[0], [](double t) { return Vec3d{0, 0, -1.2 * t}; });

@@ -269,6 +269,26 @@ TEST(BlendSpace, KeepsGaitsInStepWhereverTheirLoopsStart) {
   EXPECT_NEAR(actor.x(), (0.2 + 7.5) / 2, 1e-4);
 }
 
+TEST(Player, AClipOnTheSpotTravelsOnlyIfAllItsFeetMoveBack) {
+  const auto distance = [](float second_foot) {
+    const auto back = [](std::uint32_t joint, float z) {
+      return Track{joint, Part::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 0, 0, -z}};
+    };
+    const Skeleton skeleton = built(Skeleton::build({{}, {.parent = 0}, {.parent = 0}}));
+    const std::array steps{ChannelTrack{0, Interpolation::step, {0, 0.5F}, {1, 0}},
+                           ChannelTrack{1, Interpolation::step, {0, 0.5F}, {0, 1}}};
+    const Clip clip = built(Clip::build(skeleton, std::array{back(1, 1), back(2, second_foot)}));
+    const std::array clips{built(clip.with({.name = "a", .channels = steps}))};
+    const std::array contacts{Channel{"contact", 1}, Channel{"contact", 2}};
+    Actor actor(built(MotionSet::build(skeleton, clips, contacts, {})));
+    actor.player.play("a");
+    actor.run(1, 0.5F);
+    return actor.player.place().translation.z;
+  };
+  EXPECT_NEAR(distance(1), 0.5, 1e-4);
+  EXPECT_EQ(distance(0), 0);
+}
+
 TEST(Player, FeetTakeTurnsToSoundThroughAnyChangeOfGait) {
   Random random(4);
   Actor actor;

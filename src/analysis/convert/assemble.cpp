@@ -36,6 +36,17 @@ bool matters_on_model(const Warning& warning, const Document& model) {
          warning.kind == WarningKind::time || warning.kind == WarningKind::space;
 }
 
+/// Some exporters write a file of clips as bare names and tracks, to be played on the model's own
+/// nodes. What no track drives is then as the model has it.
+void borrow_rest_pose(Document& clips, const Document& model) {
+  const auto is_bare = [](const doc::Node& node) { return node.rest == VQVd{} && !node.mesh; };
+  if (!clips.gltf_source || !std::ranges::all_of(clips.nodes, is_bare)) return;
+  const std::vector<doc::Index> partners = match_names(named(clips.nodes), named(model.nodes));
+  for (std::size_t i = 0; i < partners.size(); ++i) {
+    if (partners[i]) clips.nodes[i].rest = model.nodes[*partners[i]].rest;
+  }
+}
+
 class Assembler {
  public:
   Assembler(ExportSource model, const AssembleOptions& options)
@@ -67,6 +78,7 @@ class Assembler {
     document_.files.insert(document_.files.end(), source.document.files.begin(),
                            source.document.files.end());
     if (const std::optional<Error> error = validate(source.document)) throw Refusal(*error);
+    borrow_rest_pose(source.document, *inputs_.references[0].asset->storage);
     const edit::MergeCost cost = merge_file(document_, source, options_);
     report_.merged.push_back({source.path, cost});
     retargeted_.add(report_, source.document);

@@ -83,15 +83,36 @@ void find_landings(MotionClip& clip, Memory memory) {
       (leading[0].landing + leading[0].lift) / 2);
 }
 
-/// Finds each foot's sole, and returns the mean velocity of the planted toes.
+/// How far one toe moves while it is planted, and in what time.
+struct Slide {
+  Vec3f offset{};
+  double seconds = 0;
+};
+
+/// The velocity of the ground that all the toes stand on. Zero if they disagree, as in a turn on
+/// the spot, or where some feet shuffle while others stand.
+Vec3f ground_velocity(std::span<const Slide> slides) {
+  Slide all;
+  for (const Slide& slide : slides) all = {all.offset + slide.offset, all.seconds + slide.seconds};
+  const auto velocity = [](const Slide& slide) {
+    return slide.seconds > 0 ? slide.offset * Vec3f{1, 0, 1} / static_cast<float>(slide.seconds)
+                             : Vec3f{};
+  };
+  const Vec3f mean = velocity(all);
+  const auto agrees = [&](const Slide& slide) {
+    return length(velocity(slide) - mean) < 0.6F * length(mean);
+  };
+  return std::ranges::all_of(slides, agrees) ? mean : Vec3f{};
+}
+
+/// Finds each foot's sole, and returns the velocity of the ground under the planted toes.
 Vec3f follow_toes(const MotionSetData& set, MotionClip& clip, Pose& pose, Workspace& workspace,
                   Memory memory) {
   const int steps = static_cast<int>(std::clamp(clip.duration * 60, 1.0, 120.0));
   const double step = clip.duration / steps;
   std::pmr::vector<std::optional<Vec3f>> planted_at(set.feet.size(), memory);
   std::pmr::vector<std::pmr::vector<float>> planted_heights(set.feet.size(), memory);
-  Vec3f slide;
-  double seconds = 0;
+  std::pmr::vector<Slide> slides(set.feet.size(), memory);
   for (int i = 0; i <= steps && !set.feet.empty(); ++i) {
     const double time = clip.start + step * i;
     sample(clip.clip, static_cast<float>(time), pose);
@@ -101,10 +122,8 @@ Vec3f follow_toes(const MotionSetData& set, MotionClip& clip, Pose& pose, Worksp
       foot.sole = i == 0 ? toe.y : std::min(foot.sole, toe.y);
       const bool is_planted = foot.contact && foot.contact->at(time) >= planted_from;
       if (is_planted) planted_heights[k].push_back(toe.y);
-      if (is_planted && planted_at[k]) {
-        slide = slide + toe - *planted_at[k];
-        seconds += step;
-      }
+      if (is_planted && planted_at[k])
+        slides[k] = {slides[k].offset + toe - *planted_at[k], slides[k].seconds + step};
       planted_at[k] = is_planted ? std::optional(toe) : std::nullopt;
     }
   }
@@ -113,7 +132,7 @@ Vec3f follow_toes(const MotionSetData& set, MotionClip& clip, Pose& pose, Worksp
     std::ranges::sort(heights);
     if (!heights.empty()) clip.feet[k].sole = heights[heights.size() / 2];
   }
-  return seconds > 0 ? slide / static_cast<float>(seconds) : Vec3f{};
+  return ground_velocity(slides);
 }
 
 Vec3f mean_velocity(const MotionClip& clip) {
@@ -141,7 +160,7 @@ void measure_clips(MotionSetData& set, Memory memory) {
     clip.has_events = Access::data(clip.clip).extras().events.count > 0;
     for (const Foot& foot : set.feet) clip.feet.push_back({clip.channels[foot.channel]});
     find_landings(clip, memory);
-    const Vec3f slide = follow_toes(set, clip, pose, workspace, memory) * Vec3f{1, 0, 1};
+    const Vec3f slide = follow_toes(set, clip, pose, workspace, memory);
     clip.velocity = is_in_place(set, clip, slide) ? -slide : mean_velocity(clip);
     clip.is_steady = clip.root.is_steady();
   }

@@ -4,6 +4,23 @@
 #include "rigor/edit/contacts.hpp"
 
 namespace rigor::edit {
+namespace {
+
+/// A toe that was named stands for its foot. A contact is on the ankle, where the leg ends.
+Body with_whole_feet(const Document& document, const Body& named) {
+  const Body found = find_body(document);
+  std::vector<std::uint32_t> ankles;
+  for (const Foot& foot : named.feet) {
+    std::uint32_t ankle = foot.ankle();
+    for (const Foot& whole : found.feet) {
+      if (std::ranges::count(whole.points, foot.ankle()) > 0) ankle = whole.ankle();
+    }
+    if (std::ranges::count(ankles, ankle) == 0) ankles.push_back(ankle);
+  }
+  return find_body(document, ankles);
+}
+
+}  // namespace
 
 void add_contact_channels(doc::Clip& clip, std::span<const std::uint32_t> feet,
                           std::span<const Contact> contacts) {
@@ -51,20 +68,6 @@ Result<Edited<ContactsCost>> find_contacts(Document document, std::span<const st
     add_contact_channels(clip, cost.feet, found.contacts);
   }
   return Edited<ContactsCost>{std::move(document), std::move(cost)};
-}
-
-/// A toe that was named stands for its foot. A contact is on the ankle, where the leg ends.
-Body with_whole_feet(const Document& document, const Body& named) {
-  const Body found = find_body(document);
-  std::vector<std::uint32_t> ankles;
-  for (const Foot& foot : named.feet) {
-    std::uint32_t ankle = foot.ankle();
-    for (const Foot& whole : found.feet) {
-      if (std::ranges::count(whole.points, foot.ankle()) > 0) ankle = whole.ankle();
-    }
-    if (std::ranges::count(ankles, ankle) == 0) ankles.push_back(ankle);
-  }
-  return find_body(document, ankles);
 }
 
 }  // namespace rigor::edit

@@ -218,7 +218,7 @@ TEST(MeasureRetargeting, ASoleThatPitchesThroughTheFloorFails) {
   });
   const auto foot_height = [&] {
     const auto [result, cost] = edited(edit::merge_clips(model.document, source.document));
-    const auto measures = must(edit::measure_retargeting(source.document, result, cost.map));
+    const auto measures = *edit::measure_retargeting(source.document, result, cost.map);
     return *std::ranges::find(measures, RetargetAspect::foot_height,
                               &edit::RetargetMeasure::aspect);
   };

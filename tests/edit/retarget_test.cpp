@@ -212,7 +212,7 @@ TEST(Retarget, AStretchThatWasAnimatedStaysAStretchOnAnyCreature) {
 
 TEST(MeasureRetargeting, ASoleThatPitchesThroughTheFloorFails) {
   Person model({.shin = 0.5, .names = Names::unreal});
-  Person source({});
+  Person source;
   source.add_clip(1, [](double time) {
     return Stand{{{"foot.L", turn({1, 0, 0}, -12 * std::min(4 * time, 1.0))}}};
   });

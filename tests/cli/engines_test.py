@@ -115,7 +115,7 @@ class Clips(EngineTest):
         skin.pop("inverseBindMatrices", None)
         source = self.save(arm)
         for command in "export", "bake":
-            self.rigor(command, source, "-o", "out.glb")
+            self.rigor(command, source, "-o", "out.glb", "--for", "three")
             glb = (self.folder / "out.glb").read_bytes()
             file = json.loads(glb[20:20 + struct.unpack_from("<I", glb, 12)[0]])
             self.assertFalse([j for j in file["skins"][0]["joints"] if "mesh" in file["nodes"][j]])

@@ -23,8 +23,9 @@ def with_samples_of_no_bits(rig, samples):
     period, _, start = struct.unpack_from("<ddf", data, clip)
     end = start + samples * period
     struct.pack_into("<fIIff", data, clip + 20, end, samples, samples, start, end)
-    _, columns, segments, _, segment_bytes, _, _, _, first = struct.unpack_from(
-        "<9I", data, clip + 104)
+    _, columns, segments, _, segment_bytes, _, _, _, _, _, first = struct.unpack_from(
+        "<11I", data, clip + 104)
+    struct.pack_into("<2I", data, clip + 136, 0, 0)  # No added samples.
     struct.pack_into("<I", data, 4 * (first + segments) + 4, 0)
     struct.pack_into(f"{1 + columns}x", data, 4 * (first + segment_bytes))
 

@@ -72,7 +72,8 @@ std::optional<Note> note_dual_quaternions(const CheckInput& input) {
   Note worst{NoteKind::dual_quaternion};
   for (std::size_t index = 0; index < asset.meshes.size(); ++index) {
     const Mesh& mesh = asset.meshes[index];
-    if (!mesh.skin || !(asset.storage->skins[*mesh.skin].dual_quaternion > 0)) continue;
+    if (!mesh.skin || !asset.storage || !(asset.storage->skins[*mesh.skin].dual_quaternion > 0))
+      continue;
     PosePlayer player(asset, {}, find_anchor(asset));
     compare_skinnings(input, index, player, worst);
     for (std::size_t clip = 0; clip < asset.clip_info.size(); ++clip) {

@@ -67,7 +67,8 @@ void note_importers(const CheckInput& input, std::vector<Note>& notes) {
     note.engines = engines_where(
         input, [&](const EngineProfile& engine) { return importer_trips(engine, note); });
 
-  const std::vector<std::string> needed = needed_extensions(*asset.storage);
+  const std::vector<std::string> needed =
+      asset.storage ? needed_extensions(*asset.storage) : std::vector<std::string>{};
   found.push_back({.kind = NoteKind::missing_extension,
                    .nodes = 0,
                    .engines = engines_where(input, [&](const EngineProfile& engine) {

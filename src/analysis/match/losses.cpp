@@ -127,6 +127,7 @@ Faces sum_faces(const Asset& loaded, const Vec3d& anchor, const Mat3d& space) {
 
 /// Empty if the file gives it none.
 std::string_view morph_name(const Asset& asset, const Mesh& mesh, std::size_t target) {
+  if (!asset.storage) return {};
   const doc::Index index = asset.nodes[mesh.node].mesh;
   if (!index || *index >= asset.storage->meshes.size()) return {};
   const std::vector<doc::Morph>& morphs = asset.storage->meshes[*index].morphs;

@@ -1,6 +1,6 @@
-#include <random>
 
 #include "biped.hpp"
+#include "support/random.hpp"
 
 namespace rigor::test {
 namespace {
@@ -23,12 +23,10 @@ Document lopsided_walker() {
 
 /// Gives every joint other axes, and leaves every vertex as it moved.
 void turn_axes(Document& document) {
-  std::mt19937 random(7);
-  std::normal_distribution<double> number;
+  Random random(7);
   std::vector<Quatd> turns;
   for (const std::uint32_t joint : document.skins[0].joints) {
-    turns.push_back(
-        normalize(Quatd{number(random), number(random), number(random), number(random)}));
+    turns.push_back(random.rotation());
     Affinef& bind = document.skins[0].inverse_binds[joint];
     bind = mul(bind, to_affine(cast<float>(inverse(turns.back()))));
   }

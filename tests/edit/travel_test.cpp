@@ -18,7 +18,7 @@ edit::Edited<edit::RootMotionCost> in_place(const Document& source, bool turn = 
   auto result = edited(edit::extract_root_motion(source, {.turn = turn}));
   const edit::RootMotion& taken = result.cost.clips.at(0);
   for (int i = 0; i <= 23; ++i) {
-    const When when{0, source.clips[0].end * i / 23.0};
+    const When when{0, double{source.clips[0].end} * i / 23};
     VQVd travel;
     evaluate(taken.rotation, when.time, travel);
     evaluate(taken.translation, when.time, travel);
@@ -100,7 +100,8 @@ TEST(Travel, AStartIsStillUntilItSetsOff) {
     return VQd{.translation = {0, 0, 0.25 * std::pow(std::max(t - 1.5, 0.0), 2)}};
   };
   const auto [result, cost] = in_place(biped_with(walk_along(start, 4)));
-  for (double time = 0; time < 4; time += 0.125) {
+  for (int i = 0; i < 32; ++i) {
+    const double time = i / 8.0;
     EXPECT_NEAR(travel_at(cost, time).z, start(time).translation.z, time <= 1 ? 1e-6 : 0.05);
     EXPECT_NEAR(travel_at(cost, time).x, 0, 0.03);
   }

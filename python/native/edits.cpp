@@ -243,7 +243,7 @@ void bind_edits(py::module_& module) {
         return edit::pin_feet(std::move(document), clips, feet);
       });
   bind_edit(
-      module, "mirror_clips", +[](Document document, MirrorFields clips) {
+      module, "mirror_clips", +[](Document document, const MirrorFields& clips) {
         return edit::mirror_clips(std::move(document), mirror_choices(clips));
       });
   module.def("measure_seams", [](const Document& document) {

@@ -270,6 +270,9 @@ TEST(CompareLosses, TrianglesThatAreDroppedOrTurnedOverFail) {
   };
   const Document source = solid({0, 1, 2, 0, 2, 7, 0, 7, 1, 1, 7, 2});
   EXPECT_TRUE(compared(source, solid({2, 7, 0, 0, 1, 2, 7, 2, 1, 0, 7, 1})).passed);
+  Document two_materials = solid({0, 1, 2, 0, 2, 7});
+  two_materials.meshes[0].primitives.push_back(solid({0, 7, 1, 1, 7, 2}).meshes[0].primitives[0]);
+  EXPECT_TRUE(compared(source, two_materials).passed);
   for (const Document& other :
        {solid({0, 1, 2, 1, 7, 2}), solid({1, 0, 2, 2, 0, 7, 7, 0, 1, 7, 1, 2})}) {
     EXPECT_THAT(compared(source, other).losses,

@@ -1,6 +1,7 @@
 /// What the other file lacks of the source's meshes.
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "match/parts.hpp"
 #include "match/point_tree.hpp"
@@ -9,6 +10,7 @@
 #include "rigor/document/detail/hidden_meshes.hpp"
 #include "rigor/document/detail/places.hpp"
 #include "rigor/document/detail/triangles.hpp"
+#include "rigor/io/detail/refusal.hpp"
 
 namespace rigor::detail {
 namespace {
@@ -96,28 +98,44 @@ struct Faces {
 
 Faces sum_faces(const Asset& loaded, const Vec3d& anchor, const Mat3d& space) {
   // Only the whole document has triangles, and its vertices may be split along seams.
-  const Document whole = value_or_refuse(to_document(loaded));
-  const Asset asset = value_or_refuse(to_asset(whole));
+  Document whole = or_refuse(to_document(loaded), "meshes");
+  // With a node and a mesh for each primitive, the asset's vertices are numbered as its own are.
+  const std::size_t nodes = whole.nodes.size();
+  for (std::size_t node = 0; node < nodes; ++node) {
+    const doc::Index index = std::exchange(whole.nodes[node].mesh, std::nullopt);
+    const doc::Index skin = std::exchange(whole.nodes[node].skin, std::nullopt);
+    whole.nodes[node].morph_weights.clear();
+    if (!index) continue;
+    for (doc::Primitive& part : std::vector(whole.meshes[*index].primitives)) {
+      part.morph_targets.clear();
+      whole.nodes.push_back({.parent = static_cast<std::int32_t>(node),
+                             .mesh = static_cast<std::uint32_t>(whole.meshes.size()),
+                             .skin = skin});
+      whole.meshes.push_back({.primitives = {std::move(part)}});
+    }
+  }
+  for (doc::Clip& clip : whole.clips) {
+    std::erase_if(clip.channels, [](const doc::Channel& channel) {
+      return channel.kind != doc::ChannelKind::visibility;
+    });
+  }
+  const Asset asset = or_refuse(to_asset(whole), "meshes");
   const AtRest rest(asset, anchor, space);
   Faces sum;
   std::vector<std::array<Vec3d, 3>> triangles;
   Vec3d centre;
   for (const Mesh& mesh : asset.meshes) {
-    const doc::Index index = whole.nodes[mesh.node].mesh;
-    if (rest.hidden[mesh.node] || !index) continue;
+    if (rest.hidden[mesh.node]) continue;
     sum.has_mirror |= rest.is_mirrored(mesh);
     const std::vector<Vec3f> at = rest.vertices(mesh);
-    std::size_t first = 0;
-    for (const doc::Primitive& part : whole.meshes[*index].primitives) {
-      const std::vector<std::uint32_t> corners = triangle_list(part);
-      for (std::size_t i = 0; i + 2 < corners.size(); i += 3) {
-        const auto corner = [&](std::size_t k) { return cast<double>(at[first + corners[i + k]]); };
-        const auto& [a, b, c] = triangles.emplace_back(std::array{corner(0), corner(1), corner(2)});
-        const double area = length(cross(b - a, c - a)) / 2;
-        sum.area += area;
-        centre += (a + b + c) * (area / 3);
-      }
-      first += part.positions.size();
+    const std::vector<std::uint32_t> corners =
+        triangle_list(whole.meshes[*whole.nodes[mesh.node].mesh].primitives[0]);
+    for (std::size_t i = 0; i + 2 < corners.size(); i += 3) {
+      const auto corner = [&](std::size_t k) { return cast<double>(at[corners[i + k]]); };
+      const auto& [a, b, c] = triangles.emplace_back(std::array{corner(0), corner(1), corner(2)});
+      const double area = length(cross(b - a, c - a)) / 2;
+      sum.area += area;
+      centre += (a + b + c) * (area / 3);
     }
   }
   if (sum.area > 0) centre = centre * (1 / sum.area);

@@ -113,7 +113,7 @@ inline double furthest(const Points& a, const Points& b) {
 inline double furthest(const Document& source, const Document& output, bool nlerp = false) {
   const std::size_t joints = source.skins.at(0).joints.size();
   double distance = 0;
-  for (int frame = 0; frame <= 240 * source.clips.at(0).end; ++frame) {
+  for (int frame = 0; frame <= 240.0 * source.clips.at(0).end; ++frame) {
     distance = std::max(distance, furthest(points_at(source, 0, frame / 240.0, joints),
                                            points_at(output, 0, frame / 240.0, joints, nlerp)));
   }

@@ -97,6 +97,7 @@ TEST_P(Lods, HoldTheirToleranceOnRandomRigsUnderEveryRule) {
         built(Skeleton::build(random_joints(random, 9, rule, Scales::positive)));
     const Skin skin = skin_on(skeleton, {0, 1, 2, 3, 4, 5, 6, 7, 8, 2});
     std::vector<Track> tracks;
+    tracks.reserve(skeleton.size());
     for (std::uint32_t joint = 0; joint < skeleton.size(); ++joint)
       tracks.push_back(swing(joint, 1, 1 + std::pow(10, random.between(-4, 0))));
     const Clip clip = built(Clip::build(skeleton, tracks));

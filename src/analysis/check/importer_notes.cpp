@@ -37,7 +37,7 @@ void note_twin_siblings(const Asset& asset, NoteTally& notes) {
 void note_skinned_mesh_tracks(const Asset& asset, NoteTally& notes) {
   for (std::size_t clip = 0; clip < asset.clip_info.size(); ++clip) {
     for (const Track& track : asset.clip_info[clip].tracks) {
-      if (asset.nodes[track.joint].skin && edit::varies(track))
+      if (track.joint < asset.nodes.size() && asset.nodes[track.joint].skin && edit::varies(track))
         notes.add(NoteKind::skinned_mesh_track, track.joint, {clip, track.times[0]});
     }
   }

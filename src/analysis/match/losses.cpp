@@ -23,6 +23,7 @@ class AtRest {
  public:
   AtRest(const Asset& of, const Vec3d& anchor, const Mat3d& space)
       : asset(of), hidden(hidden_nodes(of.nodes, of.clip_info)) {
+    hidden.resize(of.skeleton.size());  // An asset that was built by hand has no nodes.
     const PosePlayer player(of, {}, transform_vector(anchor, inverse(space)));
     for (const Affinef& world : player.world())
       world_.push_back(mul(world, to_affine(cast<float>(space))));
@@ -145,7 +146,7 @@ Faces sum_faces(const Asset& loaded, const Vec3d& anchor, const Mat3d& space) {
 
 /// Empty if the file gives it none.
 std::string_view morph_name(const Asset& asset, const Mesh& mesh, std::size_t target) {
-  if (!asset.storage) return {};
+  if (mesh.node >= asset.nodes.size()) return {};
   const doc::Index index = asset.nodes[mesh.node].mesh;
   if (!index || *index >= asset.storage->meshes.size()) return {};
   const std::vector<doc::Morph>& morphs = asset.storage->meshes[*index].morphs;
@@ -183,9 +184,10 @@ class LossFinder {
       const auto lose = [&](WarningKind kind, std::size_t count, std::size_t all,
                             const char* what) {
         if (count == 0) return;
-        losses.push_back({kind, Severity::loss,
-                          place_of("nodes", mesh.node, source_.asset.nodes[mesh.node].name),
-                          std::to_string(count) + " of its " + std::to_string(all) + what});
+        losses.push_back(
+            {kind, Severity::loss,
+             place_of("nodes", mesh.node, source_.asset.skeleton.joints()[mesh.node].name),
+             std::to_string(count) + " of its " + std::to_string(all) + what});
       };
       lose(WarningKind::mesh, count_missing(i), mesh.positions->size(),
            " vertices are missing, or were moved");

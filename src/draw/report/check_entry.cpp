@@ -94,7 +94,7 @@ std::string advice_html(const Asset& asset, const CheckReport& report, std::stri
   for (const std::string& advice :
        page_wording(asset).import_advice(report.engines, report.tolerance))
     html += "<p>" + advice + "</p>\n";
-  if (!remedy.empty()) {
+  if (!remedy.empty() && !report.findings.empty()) {
     html += fmt::format(
         "<p class='command'><span>To fix it: <code>{}</code></span>"
         "<button class='copy'>Copy</button></p>\n",

@@ -41,7 +41,8 @@ class Converted:
     def html(self) -> str:
         """A self-contained page that plays the file beside its source, in each engine."""
         name = f"{self.sources[0].stem} (exported)" if self.sources else "exported"
-        return _native.draw_export(Path(name), self._native)
+        suffix = ".rig" if hasattr(self, "rig") else ".glb"
+        return _native.draw_export(Path(name + suffix), self._native)
 
     def _repr_html_(self) -> str:
         return framed("rigor export", self.html())

@@ -1,4 +1,3 @@
-rigor_require(TBB CONFIG)
 rigor_require(nlohmann_json 3.11 CONFIG)
 
 rigor_add_layer(analysis
@@ -45,8 +44,7 @@ rigor_add_layer(analysis
   measure/pose_meter.cpp
   measure/pose_player.cpp
   measure/skinning.cpp
-  measure/times.cpp
-  parallel.cpp)
+  measure/times.cpp)
 rigor_compile_as_one(rigor_analysis)
 target_link_libraries(rigor_analysis PUBLIC rigor::edit rigor::io
-                                     PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+                                     PRIVATE nlohmann_json::nlohmann_json)

@@ -1,6 +1,5 @@
 rigor_require(CLI11 CONFIG)
 rigor_require(fmt CONFIG)
-find_package(Threads REQUIRED)
 
 add_executable(rigor_cli
   bake.cpp
@@ -17,11 +16,12 @@ rigor_configure(rigor_cli)
 rigor_compile_as_one(rigor_cli)
 set_target_properties(rigor_cli PROPERTIES OUTPUT_NAME rigor)
 target_compile_definitions(rigor_cli PRIVATE RIGOR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(rigor_cli PRIVATE
-  rigor::draw
-  CLI11::CLI11
-  fmt::fmt
-  Threads::Threads)
+target_link_libraries(rigor_cli PRIVATE rigor::draw CLI11::CLI11 fmt::fmt)
+if(NOT EMSCRIPTEN)
+  find_package(Threads REQUIRED)
+  target_sources(rigor_cli PRIVATE terminal.cpp)
+  target_link_libraries(rigor_cli PRIVATE Threads::Threads)
+endif()
 rigor_check_includes(rigor_cli cli)
 if(NOT MSVC)
   # The command only parses arguments and prints, and -O3 nearly doubles its time to compile.

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "output.hpp"
-#include "rigor/analysis/detail/parallel.hpp"
+#include "rigor/edit/detail/parallel.hpp"
 #include "rigor/io/detail/files.hpp"
 #include "rigor/report/detail/wording.hpp"
 

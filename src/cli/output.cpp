@@ -12,19 +12,8 @@
 #include "rigor/io/detail/refusal.hpp"
 #include "rigor/report/detail/wording.hpp"
 
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
-
 namespace rigor::cli {
 namespace {
-
-void write_line(std::FILE* stream, std::string line) {
-  line.push_back('\n');
-  std::fwrite(line.data(), 1, line.size(), stream);  // `main` asks whether the stream failed.
-}
 
 std::mutex files_turn;
 std::set<std::filesystem::path> protected_files;
@@ -59,34 +48,9 @@ struct HeldSignals {
 
 }  // namespace
 
-Verdict print(const Report& report, bool as_json) {
-  for (const std::string& warning : report.warnings) write_line(stderr, "rigor: " + warning);
-  for (const std::string& line : as_json ? std::vector{report.json} : report.lines)
-    write_line(stdout, line);
-  return report.verdict;
-}
-
 void print_error(std::string_view message) {
-  std::fflush(stdout);
-  write_line(stderr, "rigor: error: " + detail::printable(message));
+  print({.verdict = Verdict::refused, .warnings = {"error: " + detail::printable(message)}});
 }
-
-ProgressLine::ProgressLine(std::string_view verb) {
-  if (isatty(2) == 0) return;
-  clock_ = std::async(std::launch::async, [this, verb, stopped = stop_.get_future()] {
-    constexpr std::chrono::milliseconds tick(250);
-    std::string line;
-    for (int ticks = 0; ticks == 0 || stopped.wait_for(tick) == std::future_status::timeout;
-         ++ticks) {
-      line = fmt::format("{}, {} s{}", verb, ticks / 4,
-                         share_ > 0 ? fmt::format(", {:.0f}%", 100 * share_) : "");
-      std::fputs(('\r' + line).c_str(), stderr);
-    }
-    std::fputs(fmt::format("\r{:{}}\r", "", line.size()).c_str(), stderr);
-  });
-}
-
-ProgressLine::~ProgressLine() { stop_.set_value(); }
 
 std::string lowercase_extension(const std::filesystem::path& path) {
   std::string extension = detail::to_utf8(path.extension());
@@ -136,7 +100,7 @@ void write_model(const std::filesystem::path& path, std::string_view bytes) {
 
 void write_and_say(const std::string& file, std::string_view bytes, bool json) {
   write_output(detail::from_utf8(file), bytes);
-  if (!json) write_line(stdout, "Wrote " + detail::printable(file));
+  if (!json) print({.lines = {"Wrote " + detail::printable(file)}});
 }
 
 }  // namespace rigor::cli

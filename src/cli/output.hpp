@@ -1,34 +1,12 @@
-/// What the subcommands write: reports, progress and files.
+/// What the subcommands write: errors and files.
 #pragma once
 
-#include <atomic>
-#include <future>
-
 #include "commands.hpp"
+#include "terminal.hpp"
 
 namespace rigor::cli {
 
-/// The warnings on standard error, and the text or the JSON on standard output. Returns the
-/// verdict.
-Verdict print(const Report& report, bool as_json = false);
 void print_error(std::string_view message);
-
-/// While it exists, a terminal shows that a job is running, and how far it is if that is known.
-class ProgressLine {
- public:
-  explicit ProgressLine(std::string_view verb);
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine();
-
-  /// A `Progress`.
-  void operator()(double share) { share_ = share; }
-
- private:
-  std::atomic<double> share_ = 0;
-  std::promise<void> stop_;
-  std::future<void> clock_;
-};
 
 [[nodiscard]] std::string lowercase_extension(const std::filesystem::path& path);
 

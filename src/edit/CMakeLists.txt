@@ -1,4 +1,6 @@
-rigor_require(TBB CONFIG)
+if(NOT EMSCRIPTEN)
+  rigor_require(TBB CONFIG)
+endif()
 
 rigor_add_layer(edit
   apply_root_transforms.cpp
@@ -63,4 +65,11 @@ rigor_add_layer(edit
   trim_clips.cpp
   unmirror_meshes.cpp)
 rigor_compile_as_one(rigor_edit)
-target_link_libraries(rigor_edit PUBLIC rigor::document PRIVATE TBB::tbb)
+target_link_libraries(rigor_edit PUBLIC rigor::document)
+
+if(EMSCRIPTEN)
+  target_sources(rigor_edit PRIVATE threads/one_thread.cpp)
+else()
+  target_sources(rigor_edit PRIVATE threads/onetbb.cpp)
+  target_link_libraries(rigor_edit PRIVATE TBB::tbb)
+endif()

@@ -1,7 +1,6 @@
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 
+#include "rigor/edit/detail/parallel.hpp"
 #include "rigor/edit/skins.hpp"
 #include "support/least_squares.hpp"
 #include "support/motion.hpp"
@@ -177,7 +176,7 @@ WeightsCost limit_primitive(doc::Primitive& primitive, std::size_t limit,
                             const WeightFitter* fitter) {
   std::vector<std::vector<Influence>> vertices(primitive.positions.size());
   std::vector<WeightsCost> costs(vertices.size());
-  tbb::parallel_for(std::size_t{0}, vertices.size(), [&](std::size_t v) {
+  detail::parallel_for(vertices.size(), [&](std::size_t v) {
     vertices[v] = influences_of(primitive, v);
     costs[v].normalized = std::abs(normalize_weights(vertices[v]) - 1) > 1e-4 ? 1 : 0;
     costs[v].most_before = vertices[v].size();

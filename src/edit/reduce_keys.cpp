@@ -1,7 +1,6 @@
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 
+#include "rigor/edit/detail/parallel.hpp"
 #include "rigor/edit/keys.hpp"
 #include "support/channels.hpp"
 #include "support/meshes.hpp"
@@ -130,7 +129,7 @@ Result<Edited<KeysCost>> reduce_keys(Document document, double distance) {
   KeysCost cost{.keys_before = count_keys(document)};
   const Probes probes(document);
   std::vector<double> errors(document.clips.size());
-  tbb::parallel_for(std::size_t{0}, errors.size(), [&](std::size_t i) {
+  detail::parallel_for(errors.size(), [&](std::size_t i) {
     errors[i] = reduce_tracks(document.clips[i], probes, distance);
     reduce_channels(document.clips[i], probes, distance);
   });

@@ -11,7 +11,7 @@
 #include "measure/asset_facts.hpp"
 #include "measure/engine_meter.hpp"
 #include "measure/times.hpp"
-#include "rigor/analysis/detail/parallel.hpp"
+#include "rigor/edit/detail/parallel.hpp"
 #include "rigor/io/detail/refusal.hpp"
 
 namespace rigor {

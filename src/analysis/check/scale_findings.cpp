@@ -6,7 +6,7 @@
 
 #include "check/causes.hpp"
 #include "rigor/analysis/detail/compensation.hpp"
-#include "rigor/analysis/detail/parallel.hpp"
+#include "rigor/edit/detail/parallel.hpp"
 
 namespace rigor::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include "check/notes.hpp"
 #include "measure/asset_facts.hpp"
 #include "measure/pose_meter.hpp"
-#include "rigor/analysis/detail/parallel.hpp"
+#include "rigor/edit/detail/parallel.hpp"
 #include "rigor/tracks/keys.hpp"
 
 namespace rigor::detail {

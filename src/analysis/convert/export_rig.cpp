@@ -5,9 +5,9 @@
 #include "convert/clip_edits.hpp"
 #include "convert/driver.hpp"
 #include "export/rig_parts.hpp"
-#include "rigor/analysis/detail/parallel.hpp"
 #include "rigor/base/detail/names.hpp"
 #include "rigor/document/detail/places.hpp"
+#include "rigor/edit/detail/parallel.hpp"
 #include "rigor/edit/events.hpp"
 #include "rigor/tracks.hpp"
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "convert/edits.hpp"
-#include "rigor/analysis/detail/parallel.hpp"
 #include "rigor/analysis/detail/pose_player.hpp"
+#include "rigor/edit/detail/parallel.hpp"
 #include "rigor/io/detail/files.hpp"
 
 namespace rigor {

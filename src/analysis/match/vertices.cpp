@@ -8,9 +8,9 @@
 #include "match/parts.hpp"
 #include "match/point_tree.hpp"
 #include "measure/asset_facts.hpp"
-#include "rigor/analysis/detail/parallel.hpp"
 #include "rigor/analysis/detail/pose_player.hpp"
 #include "rigor/analysis/detail/skinning.hpp"
+#include "rigor/edit/detail/parallel.hpp"
 #include "rigor/io/detail/refusal.hpp"
 
 namespace rigor::detail {

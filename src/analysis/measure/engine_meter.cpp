@@ -3,7 +3,7 @@
 #include <set>
 
 #include "measure/pose_meter.hpp"
-#include "rigor/analysis/detail/parallel.hpp"
+#include "rigor/edit/detail/parallel.hpp"
 
 namespace rigor::detail {
 namespace {

@@ -1,9 +1,8 @@
 #include "refit/plan.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 
+#include "rigor/edit/detail/parallel.hpp"
 #include "support/motion.hpp"
 
 namespace rigor::edit {
@@ -20,8 +19,8 @@ SplitPlan::SplitPlan(const Branches& branches, const Folding& folding, const Ref
   for (std::size_t first = 0; settled < limbs.size();) {
     const std::size_t count = std::min(batch, limbs.size() - first);
     std::array<bool, batch> is_enough{};
-    tbb::parallel_for(std::size_t{0}, count,
-                      [&](std::size_t i) { is_enough[i] = is_enough_for(limbs[first + i]); });
+    detail::parallel_for(count,
+                         [&](std::size_t i) { is_enough[i] = is_enough_for(limbs[first + i]); });
     settled += count;
     for (std::size_t i = 0; i < count; ++i) {
       if (is_enough[i]) continue;

@@ -1,13 +1,12 @@
 #include "rigor/edit/refit.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 #include <unordered_set>
 
 #include "refit/new_tracks.hpp"
 #include "rigor/document/detail/places.hpp"
 #include "rigor/edit/detail/find_splits.hpp"
+#include "rigor/edit/detail/parallel.hpp"
 #include "support/motion.hpp"
 
 namespace rigor::edit {
@@ -159,7 +158,7 @@ Result<Edited<RefitCost>> refit(Document document, const RefitOptions& options) 
   if (!rests) return rests.error();
   const std::span<const Limb> limbs = branches.limbs();
   std::vector<Result<NewTracks>> made(limbs.size(), NewTracks{});
-  tbb::parallel_for(std::size_t{0}, limbs.size(), [&](std::size_t i) {
+  detail::parallel_for(limbs.size(), [&](std::size_t i) {
     if (limbs[i].clip)
       made[i] = make_new_tracks(branches, plan, limbs[i], *rests, options.track_tolerance);
   });

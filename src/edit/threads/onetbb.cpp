@@ -1,4 +1,4 @@
-#include "rigor/analysis/detail/parallel.hpp"
+#include "rigor/edit/detail/parallel.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>

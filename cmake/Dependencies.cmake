@@ -105,6 +105,13 @@ set(rigor_pin_fmt TARGETS fmt::fmt
   SHA512 5ac2ba0f54a484999ed5407d82b77aad170cea49a267decd2c0eedadf3b14413e2a83fcc8e9ca9c16640595e019b8636e160f72314d8be50653324e82ac745eb
   INCLUDE include SOURCES src/format.cc)
 
+# Emscripten's Clang refuses the way that fmt 10, Debian's, checks its own format strings.
+function(rigor_adapt_fmt target root generated)
+  if(EMSCRIPTEN)
+    target_compile_definitions(${target} PRIVATE FMT_CONSTEVAL=)
+  endif()
+endfunction()
+
 set(rigor_pin_CLI11 TARGETS CLI11::CLI11
   URL https://github.com/CLIUtils/CLI11/archive/v2.7.2.tar.gz
   SHA512 437cd9d704c1b0de0516bdc8cb115befb2e7170417375a64845a2bc2385fa07948c4af724ec615d27fbc102dbe13a7117f33873d6776fe9b17f293d42fe64dd9

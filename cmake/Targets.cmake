@@ -30,7 +30,7 @@ function(rigor_configure target)
     target_compile_options(${target} PRIVATE
       $<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj,-muse-unaligned-vector-move>)
   endif()
-  if(RIGOR_STANDALONE AND NOT MSVC AND NOT APPLE)
+  if(RIGOR_STANDALONE AND NOT MSVC AND NOT APPLE AND NOT EMSCRIPTEN)
     set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
                         $<$<OR:${is_program},$<BOOL:${MINGW}>>:-static>)
@@ -73,6 +73,10 @@ endfunction()
 function(rigor_without_exceptions target)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
+  endif()
+  if(EMSCRIPTEN)
+    # It would emulate longjmp in a way that Clang refuses beside -fwasm-exceptions.
+    target_compile_options(${target} PRIVATE -sSUPPORT_LONGJMP=0)
   endif()
 endfunction()
 

@@ -56,6 +56,17 @@ std::string spare_joints(const Document& document, const JointMap& map,
   return text.empty() ? text : "\n# The other joints of " + whose + ":\n" + text;
 }
 
+std::string spare_roles(const JointMap& map) {
+  constexpr std::size_t width = 80;
+  std::string text;
+  for (const std::string& role : humanoid_roles()) {
+    if (std::ranges::count(map.joints, role, &MappedJoint::role) > 0) continue;
+    if (text.empty() || text.size() - text.rfind('\n') + role.size() > width) text += "\n#  ";
+    text += ' ' + role;
+  }
+  return text.empty() ? text : "\n# The other roles:" + text + '\n';
+}
+
 /// How many letters must be added, dropped or changed to make one text of the other.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -152,7 +163,7 @@ std::string write_joint_map(const JointMap& map, const Document& model, const Do
             padded(as_word(joints[joint.joint]), joint_width) + as_word(sources[joint.source]) +
             '\n';
   return text + spare_joints(model, map, &MappedJoint::joint, "the model") +
-         spare_joints(source, map, &MappedJoint::source, "the clips' file");
+         spare_joints(source, map, &MappedJoint::source, "the clips' file") + spare_roles(map);
 }
 
 Result<JointMap> read_joint_map(std::string_view text, const Document& model,

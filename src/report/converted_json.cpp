@@ -39,6 +39,7 @@ Json merged_json(const Converted& made, const MergedFile& file) {
                 {"joint", node_label(made.result->skeleton, measure.joint)}};
   };
   const edit::MergeCost& cost = file.cost;
+  const auto [x, y, z, w] = cost.similarity.rotation;
   return {{"file", to_utf8(file.path)},
           {"retargeted", cost.retargeted()},
           {"skeleton", to_string(cost.kinship)},
@@ -46,6 +47,7 @@ Json merged_json(const Converted& made, const MergedFile& file) {
            {{"model", to_string(cost.map.model_found_by)},
             {"clips", to_string(cost.map.source_found_by)}}},
           {"scale", cost.similarity.scale},
+          {"rotation", {x, y, z, w}},
           {"measures", array_of(file.measures, measure_json)},
           {"unmatched_joints", cost.unmatched_joints},
           {"unmatched_nodes", cost.unmatched_nodes},

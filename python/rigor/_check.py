@@ -18,7 +18,8 @@ NoteKind = Literal["shear", "mirror", "determinant_sign", "zero_scale", "unnorma
                    "late_clip", "empty_clip", "armature_scale", "bind_pose", "duplicate_names",
                    "duplicate_clip_names", "layered_clips", "long_turn", "resampling",
                    "missing_extension", "morph_count", "twin_siblings", "skinned_mesh_track",
-                   "hiding", "dual_quaternion"]
+                   "hiding", "dual_quaternion", "unkeyed_parts", "partial_clips", "unskinned_mesh",
+                   "rig_across_scenes"]
 TransformType = Literal["VQ", "VQS", "VQV", "affine"]
 
 

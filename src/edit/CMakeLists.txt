@@ -10,6 +10,7 @@ rigor_add_layer(edit
   engines/partial_clips.cpp
   engines/rename_siblings.cpp
   engines/rescale_skinned_meshes.cpp
+  engines/separate_unskinned_meshes.cpp
   engines/skin_skeletons.cpp
   extract_root_motion.cpp
   find_contacts.cpp

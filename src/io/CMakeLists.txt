@@ -20,6 +20,7 @@ rigor_add_layer(io
   gltf/read/meshes.cpp
   gltf/read/meshopt.cpp
   gltf/read/nodes.cpp
+  gltf/scenes.cpp
   gltf/targets.cpp
   gltf/write/accessor_writer.cpp
   gltf/write/clips.cpp

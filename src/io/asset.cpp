@@ -2,8 +2,12 @@
 #include <algorithm>
 #include <map>
 
+#include "rigor/document/detail/hidden_meshes.hpp"
 #include "rigor/document/detail/places.hpp"
+#include "rigor/document/detail/triangles.hpp"
 #include "rigor/io/detail/refusal.hpp"
+#include "rigor/io/detail/scenes.hpp"
+#include "rigor/io/detail/triangles.hpp"
 #include "source.hpp"
 
 namespace rigor::detail {
@@ -120,6 +124,11 @@ BuiltMesh build_mesh(const Document& document, std::uint32_t index, bool with_sk
     (is_skinned ? skinned : rigid).append(primitive, is_skinned);
   }
   BuiltMesh built{rigid.finish(), skinned.finish(), skinned.entries_used()};
+  const auto names = std::make_shared<std::vector<std::string>>();
+  for (const doc::Morph& morph : document.meshes[index].morphs) names->push_back(morph.name);
+  for (std::optional<Mesh>* mesh : {&built.rigid, &built.skinned}) {
+    if (*mesh && (*mesh)->morph_targets) (*mesh)->morph_names = names;
+  }
   if (skinned.weightless() > 0) {
     warnings.push_back({WarningKind::skin, Severity::warning, place_of("meshes", index),
                         "vertices without a weight (" + std::to_string(skinned.weightless()) +
@@ -128,7 +137,17 @@ BuiltMesh build_mesh(const Document& document, std::uint32_t index, bool with_sk
   return built;
 }
 
+/// For each node, as `Mesh::is_shown`.
+std::vector<bool> shown_nodes(const Document& document) {
+  std::vector<bool> shown = nodes_in_scene(document);
+  const std::vector<bool> hidden = hidden_nodes(document.nodes, document.clips);
+  for (std::size_t i = 0; i < shown.size(); ++i) shown[i] = shown[i] && !hidden[i];
+  return shown;
+}
+
 void build_meshes(const Document& document, Asset& asset) {
+  if (document.meshes.empty()) return;
+  const std::vector<bool> shown = shown_nodes(document);
   std::map<std::pair<std::uint32_t, bool>, BuiltMesh> built;
   for (std::uint32_t i = 0; i < document.nodes.size(); ++i) {
     const doc::Node& node = document.nodes[i];
@@ -142,6 +161,8 @@ void build_meshes(const Document& document, Asset& asset) {
       mesh.node = i;
       mesh.skin = skin;
       mesh.morph_weights = morph_weights_of(document, node);
+      mesh.dual_quaternion = skin ? document.skins[*skin].dual_quaternion : 0;
+      mesh.is_shown = shown[i];
       asset.meshes.push_back(std::move(mesh));
     };
     if (rigid) add(*rigid, {});
@@ -156,6 +177,28 @@ void build_meshes(const Document& document, Asset& asset) {
 }
 
 }  // namespace
+
+std::vector<TriangleMesh> read_triangles(const Asset& asset) {
+  const std::vector<doc::Mesh> meshes = asset.source->read(Scope::faces).meshes;
+  const std::vector<bool> shown = shown_nodes(*asset.storage);
+  std::vector<TriangleMesh> all;
+  for (std::uint32_t i = 0; i < asset.nodes.size(); ++i) {
+    const doc::Node& node = asset.nodes[i];
+    if (!node.mesh) continue;
+    for (const doc::Primitive& primitive : meshes[*node.mesh].primitives) {
+      const doc::Index skin = primitive.weights_per_vertex > 0 ? node.skin : std::nullopt;
+      VertexList vertices;
+      vertices.append(primitive, skin.has_value());
+      std::optional<Mesh> mesh = vertices.finish();
+      if (!mesh) continue;
+      mesh->node = i;
+      mesh->skin = skin;
+      mesh->is_shown = shown[i];
+      all.push_back({*std::move(mesh), triangle_list(primitive)});
+    }
+  }
+  return all;
+}
 
 void require_valid(const Document& document) {
   if (std::optional<Error> error = validate(document)) throw Refusal(*std::move(error));

@@ -9,6 +9,8 @@ enum class Scope : std::uint8_t {
   /// What an asset holds: nodes, clips, skins, and the positions, weights and morph offsets of the
   /// meshes. The document's indices into its other lists need not be valid.
   motion,
+  /// Only the meshes count, which are numbered as for `motion` and have their faces too.
+  faces,
   everything
 };
 

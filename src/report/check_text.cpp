@@ -74,6 +74,11 @@ Lines check_lines(const Asset& asset, const CheckReport& report, const ReportOpt
   if (options.mended > 0)
     lines.push_back(fmt::format("  note: the baseline has {} that it no longer needs",
                                 counted(options.mended, "finding")));
+  if (report.newer_than_baseline > 0)
+    lines.push_back(fmt::format(
+        "  note: the baseline is from a release that did not look for {} here. To fail on new ones "
+        "of those kinds, write it again with --write-baseline",
+        counted(report.newer_than_baseline, "fault")));
   add_unchecked(lines, "not checked", report.unchecked);
   add_findings(lines, wording, report);
   add_notes(lines, wording, report, options.verbose);

@@ -7,7 +7,6 @@
 
 #include "rigor/analysis/detail/pose_player.hpp"
 #include "rigor/analysis/detail/skinning.hpp"
-#include "rigor/document/detail/hidden_meshes.hpp"
 #include "rigor/document/detail/triangles.hpp"
 #include "rigor/document/detail/viewport_cameras.hpp"
 #include "rigor/edit/root_motion.hpp"
@@ -18,15 +17,15 @@ namespace {
 
 double rest_height(const Asset& asset) {
   const PosePlayer rest(asset, {}, find_anchor(asset));
-  const std::vector<bool> hidden = hidden_nodes(asset.nodes, asset.clip_info);
   std::vector<double> heights;
   const auto add = [&](const Vec3f& point) {
     heights.push_back(dot(cast<double>(point), asset.space.up));
   };
   for (const Mesh& mesh : asset.meshes) {
-    if (!hidden[mesh.node])
-      std::ranges::for_each(
-          posed_vertices(asset, mesh, *mesh.positions, weights_of(mesh), rest.world()), add);
+    if (!mesh.is_shown) continue;
+    const Positions morphed = morphed_positions(asset, mesh);
+    std::ranges::for_each(posed_vertices(asset, mesh, *morphed, weights_of(mesh), rest.world()),
+                          add);
   }
   const bool is_bare = heights.empty();
   for (std::size_t node = 0; is_bare && node < asset.nodes.size(); ++node) {

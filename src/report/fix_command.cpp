@@ -151,12 +151,16 @@ std::string fix_command(const RigOutline& rig, const CheckReport& report,
     if (finding.accepted || (leaves_some_out && std::ranges::find_first_of(finding.engines, can) ==
                                                     finding.engines.end()))
       continue;
-    needs_bake |= !finding.trouble;
+    constexpr std::array mended_by_a_bake{NoteKind::unkeyed_parts, NoteKind::partial_clips,
+                                          NoteKind::unskinned_mesh, NoteKind::rig_across_scenes};
+    if (!finding.trouble || std::ranges::count(mended_by_a_bake, finding.trouble->kind) > 0) {
+      needs_bake = true;
+      continue;
+    }
     constexpr std::array mended_in_the_source{NoteKind::joint_count, NoteKind::resampling,
                                               NoteKind::morph_count, NoteKind::hiding,
                                               NoteKind::dual_quaternion};
-    needs_export |=
-        finding.trouble && std::ranges::count(mended_in_the_source, finding.trouble->kind) == 0;
+    needs_export |= std::ranges::count(mended_in_the_source, finding.trouble->kind) == 0;
   }
   if (!needs_bake && !needs_export) return {};
 

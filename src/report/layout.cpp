@@ -5,6 +5,17 @@
 #include <algorithm>
 
 namespace rigor::detail {
+namespace {
+
+/// The columns that a cell takes on a terminal. A longer one does not widen its table further.
+std::size_t width_of(const std::string& cell) {
+  constexpr std::size_t widest = 64;
+  if (std::ranges::all_of(cell, [](unsigned char c) { return c < 0x80; }))
+    return std::min(cell.size(), widest);
+  return widest - (fmt::formatted_size("{:{}}", cell, widest) - cell.size());
+}
+
+}  // namespace
 
 Json nodes_json(const Skeleton& skeleton) {
   return array_of(skeleton.joints(), [](const Joint& joint) {
@@ -57,19 +68,16 @@ void Table::add(std::vector<std::string> cells) {
 
 void Table::append_to(Lines& lines) const {
   lines.emplace_back();
-  constexpr std::size_t widest = 64;
   std::vector<std::size_t> widths(alignment_.size());
   for (const std::vector<std::string>& row : rows_) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::size_t padding = fmt::formatted_size("{:{}}", row[i], widest) - row[i].size();
-      widths[i] = std::max(widths[i], widest - padding);
-    }
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
   }
   for (const std::vector<std::string>& row : rows_) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
-      line += alignment_[i] == '<' ? fmt::format("  {:<{}}", row[i], widths[i])
-                                   : fmt::format("  {:>{}}", row[i], widths[i]);
+      const std::size_t padding = widths[i] - width_of(row[i]);
+      const std::size_t before = alignment_[i] == '<' ? 0 : padding;
+      line.append(2 + before, ' ').append(row[i]).append(padding - before, ' ');
     }
     line.erase(line.find_last_not_of(' ') + 1);
     lines.push_back(std::move(line));

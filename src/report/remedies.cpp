@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-#include "layout.hpp"
+#include "converted_json.hpp"
+#include "rigor/edit/detail/unkeyed_parts.hpp"
 #include "rigor/report/detail/retargeting.hpp"
 
 namespace rigor::detail {
@@ -64,6 +65,16 @@ Lines ways_out(const Converted& output) {
 
 }  // namespace
 
+std::vector<std::size_t> clips_that_depend_on_order(const Converted& output) {
+  const auto keeps_pose = [](const EngineResult& one) {
+    return profile_of(one.engine).keeps_last_pose;
+  };
+  if (std::ranges::none_of(output.engines, keeps_pose)) return {};
+  UnkeyedClips found = find_unkeyed_clips(*output.result->storage);
+  found.partial.insert(found.partial.end(), found.whole.begin(), found.whole.end());
+  return found.partial;
+}
+
 Lines Wording::import_advice(std::span<const EngineResult> engines, double tolerance) const {
   Lines lines;
   for (const EngineResult& result : engines) {
@@ -105,16 +116,21 @@ std::string Wording::verdict(const Converted& output) const {
         output.engines.empty() || !std::ranges::all_of(output.engines, [](const EngineResult& one) {
           return one.at_frames.has_value();
         });
+    const std::string bound = furthest >= 1e-6 * output.size ? ", to within " + length(furthest)
+                              : held.axis_error >= 1e-6
+                                  ? ", with its axes within " + percent(held.axis_error)
+                                  : ", exactly";
     text = fmt::format(
         "{}{}{}",
         is_retargeted ? "is retargeted, and plays as it should" : "plays as its source does",
-        right.empty() ? "" : " in " + listed(right),
-        is_bounded ? furthest < 1e-6 * output.size ? ", exactly" : ", to within " + length(furthest)
-                   : ", at its frames");
+        right.empty() ? "" : " in " + listed(right), is_bounded ? bound : ", at its frames");
     const std::vector<Engine> coarse = engines_among(
         output.engines, [](const EngineResult& one) { return one.at_frames.has_value(); });
     if (is_bounded && !coarse.empty())
       text += fmt::format("; in {}, at its frames", listed(coarse));
+    if (const std::size_t count = clips_that_depend_on_order(output).size(); count > 0)
+      text += fmt::format("; in Babylon.js, {} only from the rest pose",
+                          counted(count, "partial clip"));
   } else if (output.limits == std::vector{ExportLimit::retarget}) {
     text = "is retargeted, but does not follow its source closely enough";
   } else if (wrong.empty()) {
@@ -126,7 +142,8 @@ std::string Wording::verdict(const Converted& output) const {
   if (!output.lost.empty())
     return fmt::format("has LOST something of its source ({}); the rest {}",
                        flag_value(output.lost), text);
-  return output.partly_measured ? text + ", but for the motion that the warnings name" : text;
+  return output.partly_measured ? text + ", as far as it could be measured (see the warnings)"
+                                : text;
 }
 
 std::string Wording::cause_of(const Converted& output, ExportLimit limit) const {
@@ -222,6 +239,17 @@ Lines Wording::advice(const Converted& output) const {
   if (!output.lost.empty()) lines.push_back(loss_advice(output.lost));
   if (!has_limit(output, ExportLimit::fps))
     std::ranges::move(import_advice(output.engines, output.tolerance), std::back_inserter(lines));
+  if (const std::vector<std::size_t> partial = clips_that_depend_on_order(output);
+      !partial.empty()) {
+    lines.push_back(fmt::format(
+        "In Babylon.js, whatever {} {} not key stays where the last clip left it. If {} to play "
+        "alone there, and not as a layer, export with --for {}.",
+        clips(partial, 4), partial.size() == 1 ? "does" : "do",
+        partial.size() == 1 ? "it is" : "they are",
+        flag_value(engines_among(output.engines, [](const EngineResult& one) {
+          return one.passed || one.engine == Engine::babylon;
+        }))));
+  }
   const std::optional<CrossFade>& fade = output.cross_fade;
   if (fade && output.limits.empty() && fade->distance > 5 * output.tolerance * output.size) {
     lines.push_back(fmt::format(

@@ -1,92 +1,17 @@
 """What real importers trip over: check finds it, and export mends it or says that it cannot.
 tests/engines plays such files in the engines themselves."""
-import base64
-import json
-import math
-import struct
 import unittest
 
-from command import CommandTest
-
-ROOT, ARM, TIP, BODY = range(4)
-TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
-
-
-def about_z(angle):
-    return [0, 0, math.sin(angle / 2), math.cos(angle / 2)]
-
-
-class Arm:
-    """A root, an arm and its tip, and a skinned triangle with a corner on each."""
-
-    def __init__(self):
-        self.buffer = b""
-        self.nodes = [{"name": "root", "children": [ARM]},
-                      {"name": "arm", "children": [TIP], "translation": [0, 0.2, 0]},
-                      {"name": "tip", "translation": [1, 0, 0]},
-                      {"name": "body", "mesh": 0, "skin": 0}]
-        self.json = {"accessors": [], "bufferViews": []}
-        origins = [(0, 0, 0), (0, 0.2, 0), (1, 0.2, 0)]
-        self.primitive = {"attributes": {
-            "POSITION": self.accessor([(x + 0.1, y, 0.1) for x, y, _ in origins]),
-            "JOINTS_0": self.accessor([(i, 0, 0, 0) for i in range(3)], "H"),
-            "WEIGHTS_0": self.accessor([(1, 0, 0, 0)] * 3)}}
-        binds = [(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, -y, 0, 1) for x, y, _ in origins]
-        self.json["meshes"] = [{"primitives": [self.primitive]}]
-        self.json["skins"] = [{"joints": [0, 1, 2], "inverseBindMatrices": self.accessor(binds)}]
-
-    def accessor(self, rows, code="f"):
-        data = b"".join(struct.pack(f"<{len(row)}{code}", *row) for row in rows)
-        views = self.json["bufferViews"]
-        views.append({"buffer": 0, "byteOffset": len(self.buffer), "byteLength": len(data)})
-        self.buffer += data + bytes(-len(data) % 4)
-        self.json["accessors"].append({
-            "bufferView": len(views) - 1, "count": len(rows), "type": TYPES[len(rows[0])],
-            "componentType": {"f": 5126, "H": 5123, "B": 5121}[code]})
-        return len(views) - 1
-
-    def key(self, clip, node, path, rows, fps=1, **sampler):
-        """`path` may be a pointer below the node."""
-        clips = self.json.setdefault("animations", [])
-        if not clips or clips[-1]["name"] != clip:
-            clips.append({"name": clip, "channels": [], "samplers": []})
-        target = {"node": node, "path": path}
-        if "/" in path:
-            pointer = {"KHR_animation_pointer": {"pointer": f"/nodes/{node}/{path}"}}
-            target = {"path": "pointer", "extensions": pointer}
-        clips[-1]["channels"].append({"sampler": len(clips[-1]["samplers"]), "target": target})
-        clips[-1]["samplers"].append({"input": self.accessor([[i / fps] for i in range(len(rows))]),
-                                      "output": self.accessor(rows), **sampler})
-        return self
-
-    def swing(self, clip, node):
-        return self.key(clip, node, "rotation", [about_z(i / 30) for i in range(31)], 30)
-
-
-class EngineTest(CommandTest):
-    def save(self, arm):
-        uri = "data:application/octet-stream;base64," + base64.b64encode(arm.buffer).decode()
-        return self.write("arm.gltf", arm.nodes, **arm.json,
-                          buffers=[{"uri": uri, "byteLength": len(arm.buffer)}])
-
-    def export(self, source, *flags, status=0):
-        """The JSON of the file that it writes."""
-        self.report = self.json("export", source, "-o", "out.glb", *flags, status=status)
-        glb = (self.folder / "out.glb").read_bytes()
-        return json.loads(glb[20:20 + struct.unpack_from("<I", glb, 12)[0]])
-
-    def findings(self, source, engine):
-        run = self.rigor("check", source, "--for", engine, "--json", status=1)
-        return [finding["kind"] for finding in json.loads(run.stdout)["files"][0]["findings"]]
-
-    def keyed(self, file, clip):
-        targets = [channel["target"] for channel in file["animations"][clip]["channels"]]
-        return {(file["nodes"][target["node"]]["name"], target["path"]) for target in targets}
+from arm import ARM, BODY, ROOT, TIP, Arm, EngineTest, about_z
 
 
 class Clips(EngineTest):
     def test_clips_key_the_same_parts(self):
-        file = self.export(self.save(Arm().swing("idle", TIP).swing("raise", ARM)))
+        source = self.save(Arm().swing("idle", TIP).swing("raise", ARM))
+        self.assertEqual(self.findings(source, "babylon"), ["unkeyed_parts"])
+        self.rigor("bake", source, "-o", "baked.glb", "--for", "babylon")
+        self.rigor("check", "baked.glb")
+        file = self.export(source)
         for clip in (0, 1):
             self.assertEqual(self.keyed(file, clip), {("arm", "rotation"), ("tip", "rotation")})
 
@@ -96,7 +21,13 @@ class Clips(EngineTest):
         arm.nodes[ROOT]["children"].append(4)
         source = self.save(arm.swing("walk", 4).swing("walk", ARM).swing("wave", ARM))
         self.assertEqual(self.keyed(self.export(source), 1), {("arm", "rotation")})
+        self.assertEqual(self.report["partial_clips"], ["wave"])
+        self.assertRegex(self.rigor("export", source, "-o", "out.glb").stdout,
+                         r'Babylon.js, 1 partial clip .*\n.*"wave" does not key.*--for .*babylon')
+        self.assertIn('"wave" keys only part', self.rigor("check", source).stdout)
+        self.assertEqual(self.findings(source, "babylon"), ["partial_clips"])
         self.assertIn(("leg", "rotation"), self.keyed(self.export(source, "--for", "babylon"), 1))
+        self.assertEqual(self.report["partial_clips"], [])
 
     def test_a_mirrored_joint_keeps_its_scale_track(self):
         arm = Arm().swing("wave", ARM).key("wave", ARM, "scale", [(-1, 1, 1)] * 2)
@@ -116,8 +47,7 @@ class Clips(EngineTest):
         source = self.save(arm)
         for command in "export", "bake":
             self.rigor(command, source, "-o", "out.glb", "--for", "three")
-            glb = (self.folder / "out.glb").read_bytes()
-            file = json.loads(glb[20:20 + struct.unpack_from("<I", glb, 12)[0]])
+            file = self.written()
             self.assertFalse([j for j in file["skins"][0]["joints"] if "mesh" in file["nodes"][j]])
 
     def test_a_file_of_bare_names_and_tracks_plays_on_the_models_own_nodes(self):
@@ -151,7 +81,91 @@ class Clips(EngineTest):
             self.export(source, "--for", engine, "--accept", "visibility")
 
 
+class Scenes(EngineTest):
+    def scenes_after(self, arm, **members):
+        """They are the same in a bake."""
+        arm.json.update(members)
+        self.rigor("bake", self.save(arm), "-o", "out.glb")
+        files = self.written(), self.export("arm.gltf")
+        baked, exported = ((file["scene"], [sorted(scene.get("nodes", []))
+                                            for scene in file["scenes"]]) for file in files)
+        self.assertEqual(baked, exported)
+        return exported
+
+    def test_a_file_without_one_gets_one(self):
+        self.assertEqual(self.scenes_after(Arm(), scene=0), (0, [[ROOT, BODY]]))
+
+    def test_a_rig_that_two_share_stays_in_the_one_that_opens(self):
+        arm = Arm()
+        arm.nodes.append({"name": "lamp", "camera": 0})
+        arm.json["cameras"] = [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}]
+        self.assertEqual(self.scenes_after(arm, scene=1, scenes=[{"nodes": [ROOT, BODY, 4]}] * 2),
+                         (1, [[4], [ROOT, BODY, 4]]))
+        self.assertEqual(self.findings("arm.gltf", "three"), ["rig_across_scenes"])
+
+    def test_a_skinned_mesh_brings_its_joints_into_its_scene(self):
+        self.assertEqual(self.scenes_after(Arm(), scenes=[{"nodes": [BODY]}]), (0, [[ROOT, BODY]]))
+
+    def test_a_file_of_which_nothing_is_left_is_refused(self):
+        arm = Arm()
+        del arm.json["skins"]
+        arm.nodes = [{"name": "box", "mesh": 0,
+                      "extensions": {"KHR_node_visibility": {"visible": False}}}]
+        for output in "out.glb", "out.rig":
+            self.assertRegex(self.refusal("export", self.save(arm), "-o", output),
+                             'arm.gltf: all its meshes are hidden.*--keep "box"')
+        self.assertEqual(self.export("arm.gltf", "--keep", "box")["nodes"][0]["mesh"], 0)
+        self.write("a.gltf", [])
+        self.assertIn("no mesh, joint", self.refusal("export", "a.gltf", "-o", "a.glb"))
+
+
 class Loading(EngineTest):
+    def test_a_skinned_mesh_that_is_also_drawn_without_its_skin_is_copied(self):
+        arm = Arm().swing("wave", ARM)
+        arm.nodes.append({"name": "statue", "mesh": 0, "translation": [0, 0, 2]})
+        source = self.save(arm)
+        self.assertEqual(self.findings(source, "three"), ["unskinned_mesh"])
+        for command in "export", "bake":
+            self.rigor(command, source, "-o", "out.glb", "--for", "three")
+            file = self.written()
+            body, statue = (file["meshes"][node["mesh"]]["primitives"][0]["attributes"]
+                            for node in file["nodes"][BODY:])
+            self.assertIn("JOINTS_0", body)
+            self.assertEqual(list(statue), ["POSITION"])
+
+    def test_an_unknown_extension_is_lost_and_no_longer_required_and_its_textures_stay(self):
+        arm = Arm()
+        arm.primitive["material"] = 0
+        arm.json.update(materials=[{"values": {"diffuse": [0]}}], textures=[{"source": 0}],
+                        images=[{"uri": "data:image/png;base64,/wAA", "mimeType": "image/png"}],
+                        extensionsUsed=["ACME_shaders"], extensionsRequired=["ACME_shaders"])
+        source = self.save(arm)
+        self.assertEqual(self.findings(source, "babylon"), ["missing_extension"])
+        self.export(source, status=1)
+        self.assertEqual(self.report["lost"], ["extension"])
+        file = self.export(source, "--accept", "extension")
+        self.assertNotIn("extensionsRequired", file)
+        self.assertEqual((len(file["textures"]), len(file["images"])), (1, 1))
+
+    def test_instancing_fails_the_engines_that_lack_it_though_it_is_optional(self):
+        arm = Arm()
+        places = {"TRANSLATION": arm.accessor([(0, 0, 0), (2, 0, 0)])}
+        del arm.json["skins"]
+        arm.nodes = [{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": places}}}]
+        arm.json["extensionsUsed"] = ["EXT_mesh_gpu_instancing"]
+        self.export(self.save(arm), status=1)
+        self.assertEqual([one["engine"] for one in self.report["engines"] if not one["passed"]],
+                         ["godot", "bevy", "blender"])
+        verdict = self.rigor("export", "arm.gltf", "-o", "out.glb", "--for", "three").stdout
+        self.assertIn("as far as it could be measured", verdict)
+
+    def test_the_verdict_is_not_exact_where_only_axes_are_off(self):
+        arm = Arm().key("spin", 0, "rotation", [about_z(i * i / 900) for i in range(31)], 30)
+        del arm.json["skins"], arm.json["meshes"]
+        arm.nodes = [{"name": "pivot"}]
+        self.assertRegex(self.rigor("export", self.save(arm), "-o", "out.glb").stdout,
+                         r"every engine, with its axes within [\d.]+%\n")
+
     def test_no_component_of_a_rotation_passes_one(self):
         arm, half = Arm(), 0.7071068286895752
         arm.nodes[ROOT]["rotation"] = [half, 0, 0, half]
@@ -265,8 +279,12 @@ class Sources(EngineTest):
         self.export("twist.fbx", status=1)
         self.assertAlmostEqual(self.report["vertex_distance"], 0.5, delta=1e-4)
         self.export("twist.fbx", "--accept", "skin")
+        [loss] = self.json("compare", "twist.fbx", "out.glb", status=1)["losses"]
+        self.assertRegex(loss["cause"], "dual quaternion .* 50[01] mm")
+        self.rigor("compare", "twist.fbx", "twist.fbx")
         (self.folder / "twist.fbx").write_text(TWIST_FBX % "Linear")
         self.export("twist.fbx")
+        self.rigor("compare", "twist.fbx", "out.glb")
 
     def test_vertices_without_a_weight_are_named(self):
         text = (TWIST_FBX % "Linear").replace("a: 1,1,1 }", "a: 1,1,0 }")
@@ -274,7 +292,41 @@ class Sources(EngineTest):
         self.assertIn("have no weight", self.rigor("export", "loose.fbx", "-o", "out.glb").stderr)
 
 
+class Compare(EngineTest):
+    def losses(self, source, other, *flags, status=1):
+        report = self.json("compare", self.save(source), self.save(other, "other.gltf"), *flags,
+                           status=status)
+        return [loss["kind"] for loss in report["losses"]]
+
+    def test_a_mesh_that_is_not_in_the_scene_that_opens_is_lost(self):
+        source, other = Arm(), Arm()
+        source.json["scenes"] = [{"nodes": [ROOT, BODY]}]
+        self.assertEqual(self.losses(source, other), ["mesh"])
+        other.json["scenes"] = [{"nodes": [ROOT]}, {"nodes": [BODY]}]
+        self.assertEqual(self.losses(source, other), ["mesh"])
+        self.assertEqual(self.losses(other, other, status=0), [])
+
+    def test_a_socket_that_is_gone_or_renamed_is_lost_but_the_end_of_a_bone_is_not(self):
+        def with_child(name):
+            arm = Arm()
+            arm.nodes[TIP]["children"] = [4]
+            arm.nodes.append({"name": name, "translation": [0.1, 0, 0]})
+            return arm
+
+        for other in Arm(), with_child("grip"):
+            self.assertEqual(self.losses(with_child("sword_socket"), other), ["unmatched"])
+        self.losses(with_child("sword_socket"), with_child("rig:SwordSocket"), status=0)
+        self.losses(with_child("sword_socket"), Arm(), "--joints-only", status=0)
+        self.losses(with_child("tip_end"), Arm(), status=0)
+
+
 class Info(EngineTest):
+    def test_its_height_is_that_of_the_default_morph_weights(self):
+        arm = Arm()
+        arm.primitive["targets"] = [{"POSITION": arm.accessor([(0, 0, 0), (0, 2, 0), (0, 0, 0)])}]
+        arm.json["meshes"][0]["weights"] = [0.5]
+        self.assertAlmostEqual(self.json("info", self.save(arm))["height"], 1.2, places=6)
+
     def test_it_gives_a_clips_rate_and_travel_and_the_way_up(self):
         (self.folder / "walk.bvh").write_text(Z_UP_BVH)
         self.assertIn("Y up (assumed), in centimetres (assumed)",

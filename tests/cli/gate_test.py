@@ -112,7 +112,7 @@ class Baseline(CommandTest):
         saved = json.loads((self.folder / "base.json").read_text())
         finding = {"kind": "scale_rule", "scaled": "upper", "turned": "fore",
                    "engines": ["unreal"], "share": 1, "axis_error": 0.5}
-        self.assertEqual(saved, {"rigor_baseline": 1,
+        self.assertEqual(saved, {"rigor_baseline": 1, "revision": 2,
                                  "files": [{"file": "rigs/a.gltf", "findings": [finding]}]})
 
     def test_it_survives_reordered_nodes_and_another_spelling_of_the_path(self):
@@ -133,6 +133,27 @@ class Baseline(CommandTest):
                       self.rigor("check", "rigs", "--baseline", "base.json").stdout)
         self.write_elbow("rigs/b.gltf")
         self.gate(1)
+
+    def test_one_of_the_first_release_passes_what_that_did_not_look_for(self):
+        """Without engines it judged scale rules alone, and it never looked at extensions."""
+        self.write("rigs/b.gltf", [{}], extensionsUsed=["KHR_mesh_quantization"],
+                   extensionsRequired=["KHR_mesh_quantization"])
+        self.write("rigs/c.gltf", [{"children": [1]}, {"children": [2]}, {}],
+                   skins=[{"joints": [0, 2]}])
+
+        def failed(*flags):
+            files = self.gate(1, *flags)["files"]
+            return [file["file"][-6] for file in files if not file["passed"]]
+
+        self.assertEqual(failed(), ["b", "c"])
+        saved = json.loads((self.folder / "base.json").read_text())
+        del saved["revision"]
+        (self.folder / "base.json").write_text(json.dumps(saved))
+        self.assertIn("did not look for 1 fault",
+                      self.rigor("check", "rigs", "--baseline", "base.json").stdout)
+        self.assertEqual(failed("--for", "unreal,godot"), ["c"])
+        self.write_elbow("rigs/a.gltf", scale=2.2)
+        self.assertEqual(failed(), ["a"])
 
     def test_a_bad_one_is_refused_and_a_good_one_is_not_lost(self):
         saved = (self.folder / "base.json").read_text()

@@ -109,6 +109,21 @@ def own_joint():
     return file
 
 
+def with_statue():
+    """A second node draws the skinned mesh without its skin."""
+    file = limb(cubic=False)
+    file.json["scenes"][0]["nodes"].append(
+        file.add("nodes", {"name": "Statue", "mesh": 0, "translation": [1, 0, 0]}))
+    return file
+
+
+def in_two_scenes():
+    file = limb(cubic=False)
+    file.json["nodes"].pop()
+    file.json.update(scene=1, scenes=[{"nodes": [0, BONES]}] * 2)
+    return file
+
+
 # The first two are baked as well. A bake keeps cubic keys, which Blender and Godot 3 misread.
 RIGS = {
     "softimage": limb("softimage", stretch=(-0.3, 0.6, 0.1), cubic=False),
@@ -119,6 +134,8 @@ RIGS = {
     "steady-turn": steady_turn(),
     "mirrored": mirrored(),
     "own-joint": own_joint(),
+    "statue": with_statue(),
+    "two-scenes": in_two_scenes(),
     "unkeyed-joints": keep_channels(limb(), 1, lambda node: node > 3),
     "moving-skinned-node": with_channel(limb(), BONES, "translation", [[0, 0, 0], [0.5, 0, 0]]),
 }

@@ -24,6 +24,9 @@ struct AcceptedFinding {
 struct Baseline {
   /// By any name that stays the same from run to run. The command uses the path from the baseline.
   std::map<std::string, std::vector<AcceptedFinding>> files{};
+  /// Which kinds of finding its writer looked for. Those of a later revision always pass, so that
+  /// a new release fails no file that the last one accepted.
+  int revision = 2;
 };
 
 /// Replaces what `baseline` holds for `file` with the findings of `report`.

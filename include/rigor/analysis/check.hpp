@@ -41,6 +41,10 @@ enum class NoteKind : std::uint8_t {
   skinned_mesh_track,  ///< A clip moves the node, which draws a skinned mesh.
   hiding,              ///< A clip shows or hides the node.
   dual_quaternion,     ///< The node's mesh has a dual quaternion skin, and engines blend matrices.
+  unkeyed_parts,       ///< Each of `clips` lacks a part that another moves. It is about no node.
+  partial_clips,       ///< The same, for clips that are plainly meant to play over another.
+  unskinned_mesh,      ///< The node draws, without a skin, a mesh or a part of one that has a skin.
+  rig_across_scenes,  ///< The node's tree is in two scenes, or not in that of a mesh that it skins.
 };
 
 /// Something that engines may trip over, though it is no difference between the rules. A report has
@@ -130,6 +134,8 @@ struct CheckReport {
   /// What could not be played or measured, for people. If there is any, a pass is only partial.
   std::vector<std::string> unchecked{};
   std::vector<WarningKind> lost{};  ///< The kinds of the file's losses that were not accepted.
+  /// How many findings and losses pass only because a baseline is older than their kinds.
+  std::size_t newer_than_baseline = 0;
 
   /// Whether nothing is lost, and there is no finding that a baseline has not accepted.
   [[nodiscard]] bool passed() const;

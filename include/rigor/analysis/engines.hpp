@@ -69,6 +69,9 @@ struct EngineProfile {
   bool binds_by_path = false;         ///< Siblings of one name get each other's tracks.
   bool ignores_hiding = false;        ///< It shows a node that a clip hides.
   bool moves_skinned_meshes = false;  ///< A track on a skinned mesh's node moves the mesh.
+  bool keeps_last_pose = false;  ///< A part that a clip does not key stays where the last left it.
+  /// It throws on a skinned mesh that is drawn without its skin, and on a rig in two scenes.
+  bool needs_whole_rigs = false;
 };
 
 /// The rate of an engine that resamples unless it is told otherwise, and the most that is advised.
@@ -76,6 +79,13 @@ inline constexpr double default_import_fps = 30;
 inline constexpr double most_import_fps = 120;
 
 [[nodiscard]] const EngineProfile& profile_of(Engine engine);
+
+/// Whether most engines read this glTF extension, so that `lacked_extensions` says which do not.
+[[nodiscard]] bool is_common_extension(std::string_view name);
+
+/// Whether the engine may refuse a file that needs it. A named engine lacks all that are not
+/// common.
+[[nodiscard]] bool lacks_extension(Engine engine, std::string_view name);
 
 /// The enumerator's own name, which `--for`, JSON and Python use too.
 [[nodiscard]] std::string_view to_string(Engine engine);

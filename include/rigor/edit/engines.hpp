@@ -26,6 +26,10 @@ Result<Edited<NodesCost>> rename_siblings(Document document);
 /// and both it and three.js misplace vertices that follow their own mesh's node.
 Result<Edited<NodesCost>> lift_skinned_mesh_tracks(Document document);
 
+/// Gives a node that draws a skinned mesh without the skin a copy of it that has no weights, and
+/// takes the skin off a node whose mesh has none. three.js throws when it poses either.
+Result<Edited<NodesCost>> separate_unskinned_meshes(Document document);
+
 /// Brings each skinned mesh whose vertices are thousands of times too large, as quantisation leaves
 /// them, to about the size that it is drawn at. Its bind matrices undo that much less. Blender
 /// builds its bones from those, and would put them kilometres away, where floats are coarse.

@@ -25,6 +25,12 @@ struct Mesh {
   /// Their offsets of `positions`, which apply before the skin. Null if the mesh has none.
   std::shared_ptr<const std::vector<doc::MorphTarget>> morph_targets{};
   std::vector<float> morph_weights{};  ///< One for each target, where no channel gives one.
+  /// One for each target, which is empty if the file gives it none. Null if there are no targets.
+  std::shared_ptr<const std::vector<std::string>> morph_names{};
+  float dual_quaternion = 0;  ///< As in `doc::Skin`.
+  /// False if its node is hidden and no clip shows it, or is not in the scene that a glTF file
+  /// opens with.
+  bool is_shown = true;
 };
 
 /// A file built for playing and measuring, in its own axes, units and order. To edit or draw it,
@@ -48,8 +54,9 @@ struct Asset {
   /// One for each joint of `skeleton`, as the file has it: which carry a camera or a light, which
   /// are hidden, and so on. For rules and poses, go by `skeleton`.
   std::span<const doc::Node> nodes{};
-  bool skins_list_every_bone = true;          ///< As in `Document`.
-  std::shared_ptr<const Document> storage{};  ///< Owns `clip_info` and `nodes`. Copies share it.
+  bool skins_list_every_bone = true;  ///< As in `Document`.
+  /// Owns `clip_info` and `nodes`. Copies share it, and it is never null.
+  std::shared_ptr<const Document> storage = std::make_shared<const Document>();
 };
 
 /// Builds a valid document for playing. The asset keeps the document, for `to_document`.

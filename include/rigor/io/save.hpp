@@ -21,6 +21,9 @@ struct GlbOptions {
   /// data is decoded, pointer channels go, and others become optional. Only instancing and an
   /// image format, such as `KHR_texture_basisu`, stay required. docs/gltf.md has the details.
   std::vector<std::string> lacked_extensions{};
+  /// Arranges scenes as importers need them. A file without one gets one, a scene holds the joints
+  /// of its skinned meshes, and a rig that several scenes share stays only in the first to open.
+  bool mend_scenes = false;
 };
 
 struct Glb {

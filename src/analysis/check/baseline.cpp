@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 
 #include "check/scale_findings.hpp"
 #include "measure/asset_facts.hpp"
@@ -95,6 +96,32 @@ bool is_no_worse(const AcceptedFinding& now, const AcceptedFinding& before, doub
          std::ranges::includes(before.clips, now.clips);
 }
 
+/// Whether some vertex has a weight after its fourth that is heavier than one of those.
+bool has_unsorted_weights(const Mesh& mesh) {
+  for (std::size_t set = 1; mesh.skin && set < mesh.influences->size(); ++set) {
+    for (std::size_t vertex = 0; vertex < mesh.positions->size(); ++vertex) {
+      if (std::ranges::max((*mesh.influences)[set][vertex].weights) >
+          std::ranges::min((*mesh.influences)[0][vertex].weights))
+        return true;
+    }
+  }
+  return false;
+}
+
+/// The finding as the writer of a baseline of revision 1 would have seen it, if at all. Unless
+/// engines were named, it judged only scale rules. It took Unity to keep the heaviest weights.
+std::optional<Finding> in_first_revision(Finding finding, const Asset& asset,
+                                         const CheckReport& report) {
+  if (!finding.trouble) return finding;
+  const bool names_none =
+      std::ranges::equal(report.engines, named_engines, {}, &EngineResult::engine);
+  if (names_none || finding.trouble->kind > NoteKind::layered_clips) return std::nullopt;
+  if (finding.trouble->kind == NoteKind::weight_count &&
+      std::ranges::any_of(asset.meshes, has_unsorted_weights))
+    std::erase(finding.engines, Engine::unity);
+  return finding.engines.empty() ? std::nullopt : std::optional(std::move(finding));
+}
+
 /// A member of an object. One that is absent is `otherwise`, or is refused if that is empty.
 template <class Value>
 Value member_of(const BaselineJson& object, const std::string& name, const char* type,
@@ -161,24 +188,29 @@ void record_findings(Baseline& baseline, const std::string& file, const Asset& a
 
 std::size_t accept_findings(const Baseline& baseline, const std::string& file, const Asset& asset,
                             CheckReport& report) {
-  for (Finding& finding : report.findings) finding.accepted = false;
+  const bool is_first_revision = baseline.revision < 2;
   const auto found = baseline.files.find(detail::valid_utf8(file));
-  if (found == baseline.files.end()) return 0;
 
   // Nameless or equally named nodes can give several findings one identity. Both lists have the
   // worst first, and each entry accepts one finding.
   std::multimap<decltype(detail::identity_of({})), const AcceptedFinding*> unused;
-  for (const AcceptedFinding& entry : found->second)
-    unused.emplace(detail::identity_of(entry), &entry);
+  if (found != baseline.files.end()) {
+    for (const AcceptedFinding& entry : found->second)
+      unused.emplace(detail::identity_of(entry), &entry);
+  }
+  report.newer_than_baseline = is_first_revision ? std::exchange(report.lost, {}).size() : 0;
   const detail::FindingNamer name(asset);
   for (Finding& finding : report.findings) {
-    const AcceptedFinding now = name(finding);
+    const std::optional<Finding> known =
+        is_first_revision ? detail::in_first_revision(finding, asset, report) : finding;
+    const AcceptedFinding now = name(known.value_or(finding));
     const auto [first, end] = unused.equal_range(detail::identity_of(now));
     const auto match = std::find_if(first, end, [&](const auto& entry) {
       return detail::is_no_worse(now, *entry.second, report.tolerance);
     });
-    finding.accepted = match != end;
-    if (first != end) unused.erase(finding.accepted ? match : first);
+    finding.accepted = match != end || !known;
+    if (match == end && !known) ++report.newer_than_baseline;
+    if (first != end) unused.erase(match != end ? match : first);
   }
   std::erase_if(report.lost, [&](WarningKind kind) {
     return unused.erase({std::string(detail::loss_prefix).append(to_string(kind)), "", ""}) > 0;
@@ -195,6 +227,7 @@ std::string to_json(const Baseline& baseline) {
     files.push_back({{"file", file}, {"findings", std::move(findings)}});
   }
   const BaselineJson json{{"rigor_baseline", detail::baseline_version},
+                          {"revision", baseline.revision},
                           {"files", std::move(files)}};
   return json.dump(2, ' ', false, BaselineJson::error_handler_t::replace) + '\n';
 }
@@ -212,7 +245,7 @@ Result<Baseline> parse_baseline(std::string_view json) {
                        ", and this rigor reads version " + std::to_string(detail::baseline_version),
                    ErrorKind::unsupported};
     }
-    Baseline baseline;
+    Baseline baseline{.revision = detail::member_of<int>(root, "revision", "a number", 1)};
     using List = BaselineJson::array_t;
     for (const BaselineJson& file : detail::member_of<List>(root, "files", "a list")) {
       std::vector<AcceptedFinding>& entries =

@@ -65,6 +65,7 @@ class Checker {
       if (note) report_.notes.push_back(*note);
     }
     note_structure(input_, report_.notes);
+    note_unkeyed_parts(input_, report_.notes);
     add_unless_accepted(note_hiding(input_), WarningKind::visibility);
     add_unless_accepted(note_dual_quaternions(input_), WarningKind::skin);
     if (report_.findings.empty()) add_layering_note();

@@ -53,8 +53,7 @@ void compare_skinnings(const CheckInput& input, std::size_t index, const PosePla
     if (screws.size() < 2) continue;
     const Vec3f screwed = transform_point(
         stretched, blend(screws, std::span<const float>(weights)).value_or(screws[0]));
-    const double distance =
-        length(screwed - linear[vertex]) * asset.storage->skins[*mesh.skin].dual_quaternion;
+    const double distance = length(screwed - linear[vertex]) * mesh.dual_quaternion;
     const double share = distance / input.objects.mesh_sizes[index];
     if (share > worst.share)
       worst = {.kind = worst.kind,
@@ -72,8 +71,7 @@ std::optional<Note> note_dual_quaternions(const CheckInput& input) {
   Note worst{NoteKind::dual_quaternion};
   for (std::size_t index = 0; index < asset.meshes.size(); ++index) {
     const Mesh& mesh = asset.meshes[index];
-    if (!mesh.skin || !asset.storage || !(asset.storage->skins[*mesh.skin].dual_quaternion > 0))
-      continue;
+    if (mesh.dual_quaternion == 0) continue;
     PosePlayer player(asset, {}, find_anchor(asset));
     compare_skinnings(input, index, player, worst);
     for (std::size_t clip = 0; clip < asset.clip_info.size(); ++clip) {
@@ -94,6 +92,13 @@ std::optional<Note> note_dual_quaternions(const CheckInput& input) {
     return std::ranges::count(named_engines, engine.engine) > 0;
   });
   return worst;
+}
+
+Warning dual_quaternion_loss(const Asset& asset, const Note& note) {
+  const double millimetres = 1000 * note.distance * asset.space.metres_per_unit;
+  return {WarningKind::skin, Severity::loss, describe_node(asset.skeleton, note.node),
+          "a linear skin in place of its dual quaternion one puts a vertex up to " +
+              std::to_string(std::lround(std::ceil(millimetres))) + " mm off"};
 }
 
 }  // namespace rigor::detail

@@ -29,7 +29,11 @@ std::string_view to_string(NoteKind kind) {
                              "twin_siblings",
                              "skinned_mesh_track",
                              "hiding",
-                             "dual_quaternion"};
+                             "dual_quaternion",
+                             "unkeyed_parts",
+                             "partial_clips",
+                             "unskinned_mesh",
+                             "rig_across_scenes"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -53,10 +53,16 @@ void note_structure(const CheckInput& input, std::vector<Note>& notes);
 /// Adds the notes on what an importer refuses or binds wrongly. `note_structure` calls it.
 void note_importers(const CheckInput& input, std::vector<Note>& notes);
 
+/// Adds the notes on clips that depend on what played before them.
+void note_unkeyed_parts(const CheckInput& input, std::vector<Note>& notes);
+
 /// What a file asks for and no glTF file can give an engine. Bake and export take each as a loss of
 /// the kind beside it, which a user may accept.
 [[nodiscard]] std::optional<Note> note_hiding(const CheckInput& input);            // `visibility`
 [[nodiscard]] std::optional<Note> note_dual_quaternions(const CheckInput& input);  // `skin`
+
+/// The loss that a note of `note_dual_quaternions` stands for.
+[[nodiscard]] Warning dual_quaternion_loss(const Asset& asset, const Note& note);
 
 /// A note if the clips, each fine alone, differ under `product` when one's scales are layered over
 /// another's rotations.

@@ -1,14 +1,17 @@
 #include "rigor/analysis/compare.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <iomanip>
 #include <sstream>
 
+#include "check/notes.hpp"
 #include "compare/diagnosis.hpp"
 #include "match/parts.hpp"
 #include "measure/asset_facts.hpp"
 #include "rigor/document/detail/places.hpp"
 #include "rigor/io/detail/refusal.hpp"
+#include "rigor/io/detail/scenes.hpp"
 
 namespace rigor {
 namespace detail {
@@ -90,6 +93,56 @@ void describe_space(const Asset& source, const Asset& other, const Mat3d& space,
     lose("it is turned as a whole: it has another way up, or faces another way");
 }
 
+/// Such as `Head_end`, `HeadTop_End` and 3ds Max's `Bip01 HeadNub`. They only mark where a bone
+/// ends, and exporters leave them out.
+bool is_end_marker(std::string name) {
+  for (char& letter : name)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  name.erase(name.find_last_not_of("0123456789._ ") + 1);
+  return name.ends_with("end") || name.ends_with("nub") || name.ends_with("site");
+}
+
+/// A socket is an empty end node that hangs on a joint or, in a file without skins, on a mesh. A
+/// game finds it by its name, so one that is gone or renamed is lost though nothing moves.
+void add_lost_sockets(const Asset& source, CompareReport& report) {
+  const Skeleton& skeleton = source.skeleton;
+  std::vector<bool> carries(skeleton.size());
+  std::vector<bool> is_empty_end(skeleton.size(), true);
+  for (const Skin& skin : source.skins) {
+    for (const std::uint32_t joint : skin.joints()) carries[joint] = true;
+  }
+  for (const Mesh& mesh : source.meshes) {
+    is_empty_end[mesh.node] = false;
+    if (source.skins.empty() && mesh.is_shown) carries[mesh.node] = true;
+  }
+  for (const std::uint32_t node : skeleton.depth_first()) {
+    const std::optional<std::uint32_t> parent = parent_of(skeleton, node);
+    if (!parent) continue;
+    is_empty_end[*parent] = false;
+    if (carries[*parent]) carries[node] = true;
+  }
+  for (const std::uint32_t node : report.unmatched_nodes) {
+    const std::string& name = skeleton.joints()[node].name;
+    if (carries[node] && is_empty_end[node] && !is_camera_or_light(source, node) && !name.empty() &&
+        !is_end_marker(name)) {
+      report.losses.push_back({WarningKind::unmatched, Severity::loss,
+                               place_of("nodes", node, name),
+                               "the socket is missing, or was renamed"});
+    }
+  }
+}
+
+/// The measure blends every skin linearly, so this adds what only one file's dual quaternions do.
+void add_lost_skinning(const Asset& source, const Asset& other, double tolerance,
+                       CompareReport& report) {
+  if (has_dual_quaternions(source) == has_dual_quaternions(other)) return;
+  const Asset& asset = has_dual_quaternions(source) ? source : other;
+  const std::optional<Note> note =
+      note_dual_quaternions({asset, match_itself(asset), find_objects(asset), tolerance, {}});
+  if (!note) return;
+  report.losses.push_back(dual_quaternion_loss(asset, *note));
+}
+
 CompareReport compare_assets(const Asset& source, const Asset& other,
                              const CompareOptions& options) {
   require_tolerance(options.tolerance);
@@ -108,6 +161,11 @@ CompareReport compare_assets(const Asset& source, const Asset& other,
   } else {
     report.vertices = count_vertices(source) - matches.unmatched_vertices;
     report.losses = find_losses(source, other, matches, objects, options.tolerance);
+    if (!source.meshes.empty() && has_scene(*source.storage) && !has_scene(*other.storage))
+      report.losses.push_back({WarningKind::mesh, Severity::loss, "",
+                               "the other file has no scene, so an engine shows nothing of it"});
+    add_lost_sockets(source, report);
+    add_lost_skinning(source, other, options.tolerance, report);
   }
   describe_space(source, other, matches.space, report);
   for (const std::size_t clip : report.unmatched_clips) {

@@ -53,7 +53,11 @@ Baked bake_asset(const Asset& asset, const BakeOptions& options,
   };
   Baked baked =
       convert(std::move(start),
-              {.fits = {refit, free_meshes, edit_into(&Converted::connected, edit::connect_skins)},
+              {.edits = {edit_by(edit::separate_unskinned_meshes)},
+               .fits = {refit, free_meshes,
+                        only_for({Engine::babylon}, engines,
+                                 edit_by(edit::complete_clips, edit::PartialClips::complete)),
+                        edit_into(&Converted::connected, edit::connect_skins)},
                .write = glb_writer<Baked>(engines)},
               judge);
   baked.nodes_added = baked.result->skeleton.size() - asset.skeleton.size();

@@ -24,14 +24,9 @@ inline void conform(Converted& output, double /*budget*/) {
 
 /// Writes a file that needs no extension which one of `engines` lacks.
 template <class Output>
-auto glb_writer(std::span<const Engine> engines) {
-  GlbOptions options;
-  for (const Engine engine : engines) {
-    for (const std::string_view name : profile_of(engine).lacked_extensions)
-      options.lacked_extensions.emplace_back(name);
-  }
-  return [options](Output& output, double /*budget*/) -> std::string_view {
-    Glb glb = value_or_refuse(to_glb(output.document, options));
+auto glb_writer(const std::vector<Engine>& engines) {
+  return [engines](Output& output, double /*budget*/) -> std::string_view {
+    Glb glb = value_or_refuse(to_glb(output.document, glb_options_for(engines, output.document)));
     std::ranges::move(glb.warnings, std::back_inserter(output.document.warnings));
     return output.glb = std::move(glb.bytes);
   };

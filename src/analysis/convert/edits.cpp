@@ -4,8 +4,41 @@
 #include <set>
 
 #include "measure/pose_meter.hpp"
+#include "rigor/io/detail/needed_extensions.hpp"
 
 namespace rigor::detail {
+
+Edit only_for(std::initializer_list<Engine> wanting, std::span<const Engine> engines,
+              const Edit& edit) {
+  const bool is_wanted = std::ranges::find_first_of(engines, wanting) != engines.end();
+  return is_wanted ? edit : [](Converted& /*output*/, double /*budget*/) {};
+}
+
+GlbOptions glb_options_for(std::span<const Engine> engines, const Document& document) {
+  GlbOptions options{.mend_scenes = true};
+  const std::vector<std::string> needed = needed_extensions(document);
+  for (const Engine engine : engines) {
+    for (const std::string_view name : profile_of(engine).lacked_extensions)
+      options.lacked_extensions.emplace_back(name);
+    std::ranges::copy_if(needed, std::back_inserter(options.lacked_extensions),
+                         [&](const std::string& name) { return lacks_extension(engine, name); });
+  }
+  return options;
+}
+
+void require_nodes(const Assembly& assembly) {
+  const Document& left = assembly.document;
+  const std::vector<std::string>& hidden = assembly.report.pruned.hidden_meshes;
+  const auto carries = [](const doc::Node& node) { return node.mesh || node.camera || node.light; };
+  const bool is_bare = left.clips.empty() && std::ranges::none_of(left.nodes, carries);
+  if (!left.nodes.empty() && (hidden.empty() || !is_bare)) return;
+  const std::string cause = hidden.empty()
+                                ? "it has no mesh, joint or other node to export"
+                                : "all its meshes are hidden, so there is nothing to export; pass "
+                                  "--keep \"" +
+                                      hidden[0] + "\" to show that one";
+  throw Refusal(error_at(left.files.empty() ? "the model" : to_utf8(left.files[0]), cause));
+}
 
 edit::RefitOptions refit_for(std::span<const Engine> engines, double closeness) {
   constexpr double float_noise = 2e-6;

@@ -3,6 +3,7 @@
 
 #include "rigor/analysis/converted.hpp"
 #include "rigor/io/detail/refusal.hpp"
+#include "rigor/io/save.hpp"
 
 namespace rigor::detail {
 
@@ -38,6 +39,16 @@ Edit edit_by(Function function, Arguments... arguments) {
     run_edit(output.document, function, arguments...);
   };
 }
+
+/// `edit`, if one of `wanting` is among `engines`. Otherwise it does nothing.
+[[nodiscard]] Edit only_for(std::initializer_list<Engine> wanting, std::span<const Engine> engines,
+                            const Edit& edit);
+
+/// How to write `document` so that all of `engines` load it.
+[[nodiscard]] GlbOptions glb_options_for(std::span<const Engine> engines, const Document& document);
+
+/// Refuses an assembly of which nothing is left to export.
+void require_nodes(const Assembly& assembly);
 
 /// The refit that suits all of `engines`, with both its tolerances set to `closeness`.
 [[nodiscard]] edit::RefitOptions refit_for(std::span<const Engine> engines, double closeness);

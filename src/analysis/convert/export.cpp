@@ -32,30 +32,29 @@ Recipe<Exported> glb_recipe(const Judge& judge, const ExportOptions& options,
         goal.fps ? run_edit(output.document, edit::resample_keys, *goal.fps)
                  : run_edit(output.document, edit::reduce_keys, budget * goal.tolerance * size);
   };
-  const auto only_for = [&goal](Engine engine, const Edit& edit) {
-    return std::ranges::count(goal.engines, engine) > 0 ? edit : [](Converted&, double) {};
-  };
   // Meshes go last, so that the skeleton and the keys are those of an export that has them.
   const Edit drop_meshes = [&goal](Converted& output, double /*budget*/) {
     if (goal.joints_only) keep_only_clips(output.document);
   };
   const bool names_babylon = std::ranges::count(options.engines, Engine::babylon) > 0;
-  return {.edits = {conform, edit_by(edit::skin_skeletons),
-                    edit_into(&Converted::applied, edit::apply_root_transforms),
-                    only_for(Engine::blender, edit_by(edit::rescale_skinned_meshes)),
-                    edit_into(&Converted::weights, edit::limit_weights, weight_limit)},
-          .fits = {refit, edit_into(&Converted::unmirrored, edit::unmirror_meshes), choose_keys,
-                   only_for(Engine::three, edit_by(edit::lift_skinned_mesh_tracks)),
-                   only_for(Engine::babylon, edit_by(edit::lift_skinned_mesh_tracks)),
-                   edit_by(edit::complete_clips,
-                           names_babylon ? edit::PartialClips::complete : edit::PartialClips::keep),
-                   only_for(Engine::three, edit_by(edit::rename_siblings)),
-                   only_for(Engine::bevy, edit_by(edit::rename_siblings)),
-                   edit_into(&Converted::connected, edit::connect_skins), drop_meshes},
-          .write = glb_writer<Exported>(goal.engines)};
+  return {
+      .edits = {conform, edit_by(edit::skin_skeletons), edit_by(edit::separate_unskinned_meshes),
+                edit_into(&Converted::applied, edit::apply_root_transforms),
+                only_for({Engine::blender}, goal.engines, edit_by(edit::rescale_skinned_meshes)),
+                edit_into(&Converted::weights, edit::limit_weights, weight_limit)},
+      .fits = {refit, edit_into(&Converted::unmirrored, edit::unmirror_meshes), choose_keys,
+               only_for({Engine::three, Engine::babylon}, goal.engines,
+                        edit_by(edit::lift_skinned_mesh_tracks)),
+               edit_by(edit::complete_clips,
+                       names_babylon ? edit::PartialClips::complete : edit::PartialClips::keep),
+               only_for({Engine::three, Engine::bevy}, goal.engines,
+                        edit_by(edit::rename_siblings)),
+               edit_into(&Converted::connected, edit::connect_skins), drop_meshes},
+      .write = glb_writer<Exported>(goal.engines)};
 }
 
 Exported export_assembly(Assembly assembly, const ExportOptions& options) {
+  require_nodes(assembly);
   std::vector<Engine> engines = or_all_engines(options.engines);
   const Judge judge({engines, options.tolerance, options.fps, options.accept, options.clips_only},
                     assembly.document, assembly.inputs);

@@ -245,6 +245,7 @@ double measure_precision(ExportedRig& output, EngineMeter& meter) {
 ExportedRig export_assembly_to_rig(Assembly assembly, const RigExportOptions& options) {
   if (!is_finite(options.precision) || options.precision <= 0)
     throw Refusal(error_at("precision", "must be a finite length above 0"));
+  require_nodes(assembly);
   const Judge judge({{}, options.tolerance, options.fps, options.accept, options.clips_only},
                     assembly.document, assembly.inputs);
   ExportedRig start;

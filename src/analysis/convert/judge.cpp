@@ -9,6 +9,8 @@
 #include "measure/asset_facts.hpp"
 #include "rigor/analysis/detail/pose_player.hpp"
 #include "rigor/analysis/detail/skinning.hpp"
+#include "rigor/document/detail/copied_joints.hpp"
+#include "rigor/io/detail/needed_extensions.hpp"
 #include "rigor/io/load.hpp"
 
 namespace rigor {
@@ -49,19 +51,33 @@ void add_unplayed_losses(const Asset& source, const Goal& goal, Converted& outpu
         {WarningKind::visibility, Severity::loss, describe_node(result.skeleton, note->node),
          "a clip hides it, which " + std::string(profile_of(note->engines[0]).title) + " ignores"});
   }
-  if (std::ranges::none_of(source.storage->skins,
-                           [](const doc::Skin& skin) { return skin.dual_quaternion > 0; }))
-    return;
+  // A bake for no real engine keeps what its source requires.
+  for (const std::string& name : needed_extensions(*source.storage)) {
+    const auto lacks_it = [&](Engine engine) { return lacks_extension(engine, name); };
+    if (is_common_extension(name) ||
+        (!goal.engines.empty() && std::ranges::none_of(goal.engines, lacks_it)))
+      continue;
+    output.diagnostics.push_back({WarningKind::extension, Severity::loss, "extensionsRequired",
+                                  "engines do not read " + name.substr(0, 100) +
+                                      ", so they show the file without what it adds"});
+  }
+  for (std::size_t i = 0; !output.assembly.merged.empty() && i < source.nodes.size(); ++i) {
+    if (std::ranges::count(source.nodes[i].properties, copy_of_property, &doc::Property::name) == 0)
+      continue;
+    output.diagnostics.push_back(
+        {WarningKind::unmatched, Severity::loss, describe_node(source.skeleton, i),
+         "clips from other files do not move this copy of a joint; in Maya, put its mesh back "
+         "where it was bound"});
+    break;
+  }
+  if (goal.joints_only || !has_dual_quaternions(source)) return;
   const std::optional<Note> note = note_dual_quaternions(
       {source, match_itself(source), find_objects(source), goal.tolerance, {}});
   if (!note) return;
   output.raise_to({.vertex = {static_cast<float>(note->share), static_cast<float>(note->distance),
                               note->moment, note->node},
                    .vertex_distance = note->distance});
-  output.diagnostics.push_back(
-      {WarningKind::skin, Severity::loss, describe_node(source.skeleton, note->node),
-       "its dual quaternion skin becomes a linear one, which puts a vertex up to " +
-           std::to_string(std::lround(std::ceil(1000 * note->distance))) + " mm off"});
+  output.diagnostics.push_back(dual_quaternion_loss(source, *note));
 }
 
 bool is_stopped(const Converted& output, Engine engine) {

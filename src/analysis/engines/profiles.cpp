@@ -12,19 +12,62 @@ constexpr std::string_view newer_meshopt = "KHR_meshopt_compression";
 constexpr std::string_view quantization = "KHR_mesh_quantization";
 constexpr std::string_view instancing = "EXT_mesh_gpu_instancing";
 constexpr std::string_view specular_glossiness = "KHR_materials_pbrSpecularGlossiness";
+constexpr std::string_view pointer = "KHR_animation_pointer";
+constexpr std::string_view node_visibility = "KHR_node_visibility";
+constexpr std::string_view basis = "KHR_texture_basisu";
+constexpr std::string_view webp = "EXT_texture_webp";
+constexpr std::string_view avif = "EXT_texture_avif";
+constexpr std::string_view anisotropy = "KHR_materials_anisotropy";
+constexpr std::string_view clearcoat = "KHR_materials_clearcoat";
+constexpr std::string_view dispersion = "KHR_materials_dispersion";
+constexpr std::string_view ior = "KHR_materials_ior";
+constexpr std::string_view iridescence = "KHR_materials_iridescence";
+constexpr std::string_view sheen = "KHR_materials_sheen";
+constexpr std::string_view specular = "KHR_materials_specular";
+constexpr std::string_view transmission = "KHR_materials_transmission";
+constexpr std::string_view variants = "KHR_materials_variants";
+constexpr std::string_view volume = "KHR_materials_volume";
+
+constexpr auto common_extensions =
+    std::to_array<std::string_view>({draco,
+                                     meshopt,
+                                     newer_meshopt,
+                                     quantization,
+                                     instancing,
+                                     specular_glossiness,
+                                     pointer,
+                                     node_visibility,
+                                     basis,
+                                     webp,
+                                     avif,
+                                     anisotropy,
+                                     clearcoat,
+                                     dispersion,
+                                     ior,
+                                     iridescence,
+                                     sheen,
+                                     specular,
+                                     transmission,
+                                     variants,
+                                     volume,
+                                     "KHR_lights_punctual",
+                                     "KHR_materials_emissive_strength",
+                                     "KHR_materials_unlit",
+                                     "KHR_texture_transform"});
 
 constexpr std::array three_lacks{specular_glossiness};
-constexpr auto godot_lacks = std::to_array<std::string_view>(
-    {draco, meshopt, newer_meshopt, quantization, instancing, "KHR_materials_clearcoat",
-     "KHR_materials_ior", "KHR_materials_sheen", "KHR_materials_specular",
-     "KHR_materials_transmission", "KHR_materials_volume"});
-constexpr std::array unity_lacks{draco, meshopt, newer_meshopt};
-constexpr std::array unreal_lacks{meshopt, newer_meshopt};
-constexpr auto bevy_lacks = std::to_array<std::string_view>(
-    {draco, meshopt, newer_meshopt, quantization, instancing, specular_glossiness,
-     "KHR_animation_pointer", "KHR_materials_sheen", "KHR_texture_basisu", "EXT_texture_webp"});
-constexpr auto blender_lacks =
-    std::to_array<std::string_view>({meshopt, newer_meshopt, "KHR_texture_basisu"});
+constexpr std::array godot_lacks{draco,      meshopt,      newer_meshopt, quantization,
+                                 instancing, avif,         anisotropy,    clearcoat,
+                                 dispersion, ior,          iridescence,   sheen,
+                                 specular,   transmission, variants,      volume};
+constexpr std::array unity_lacks{draco, meshopt, newer_meshopt, avif};
+constexpr std::array unreal_lacks{meshopt, newer_meshopt, avif};
+constexpr std::array bevy_lacks{
+    draco,   meshopt, newer_meshopt, quantization, instancing, specular_glossiness,
+    pointer, sheen,   basis,         webp,         avif};
+constexpr std::array blender_lacks{meshopt,         webp,        newer_meshopt, instancing,
+                                   node_visibility, basis,       avif,          anisotropy,
+                                   dispersion,      iridescence, volume};
 
 /// In the order of `Engine`.
 constexpr std::array<EngineProfile, 10> profiles{{
@@ -35,13 +78,15 @@ constexpr std::array<EngineProfile, 10> profiles{{
      .needs_connected_joints = true,
      .plays_from_zero = true,
      .lacked_extensions = three_lacks,
-     .ignores_hiding = true},
+     .ignores_hiding = true,
+     .needs_whole_rigs = true},
     {.engine = Engine::babylon,
      .name = "babylon",
      .title = "Babylon.js",
      .weights = {.per_vertex = 8},
      .plays_from_zero = true,
-     .moves_skinned_meshes = true},
+     .moves_skinned_meshes = true,
+     .keeps_last_pose = true},
     {.engine = Engine::godot,
      .name = "godot",
      .title = "Godot",
@@ -122,6 +167,16 @@ Result<std::vector<Item>> parse_list(std::string_view list, std::span<const Item
 
 const EngineProfile& profile_of(Engine engine) {
   return profiles.at(static_cast<std::size_t>(engine));
+}
+
+bool is_common_extension(std::string_view name) {
+  return std::ranges::count(common_extensions, name) > 0;
+}
+
+bool lacks_extension(Engine engine, std::string_view name) {
+  return is_common_extension(name)
+             ? std::ranges::count(profile_of(engine).lacked_extensions, name) > 0
+             : std::ranges::count(named_engines, engine) > 0;
 }
 
 std::string_view to_string(Engine engine) { return profile_of(engine).name; }

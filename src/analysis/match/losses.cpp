@@ -7,10 +7,8 @@
 #include "match/point_tree.hpp"
 #include "rigor/analysis/detail/pose_player.hpp"
 #include "rigor/analysis/detail/skinning.hpp"
-#include "rigor/document/detail/hidden_meshes.hpp"
 #include "rigor/document/detail/places.hpp"
-#include "rigor/document/detail/triangles.hpp"
-#include "rigor/io/detail/refusal.hpp"
+#include "rigor/io/detail/triangles.hpp"
 
 namespace rigor::detail {
 namespace {
@@ -21,9 +19,7 @@ constexpr float kept_morph_share = 0.1F;
 /// An asset at rest, seen in the source's world.
 class AtRest {
  public:
-  AtRest(const Asset& of, const Vec3d& anchor, const Mat3d& space)
-      : asset(of), hidden(hidden_nodes(of.nodes, of.clip_info)) {
-    hidden.resize(of.skeleton.size());  // An asset that was built by hand has no nodes.
+  AtRest(const Asset& of, const Vec3d& anchor, const Mat3d& space) : asset(of) {
     const PosePlayer player(of, {}, transform_vector(anchor, inverse(space)));
     for (const Affinef& world : player.world())
       world_.push_back(mul(world, to_affine(cast<float>(space))));
@@ -66,7 +62,6 @@ class AtRest {
   }
 
   const Asset& asset;
-  std::vector<bool> hidden;  ///< For each node.
 
  private:
   std::vector<Affinef> world_;
@@ -97,40 +92,16 @@ struct Faces {
   bool has_mirror = false;
 };
 
-Faces sum_faces(const Asset& loaded, const Vec3d& anchor, const Mat3d& space) {
-  // Only the whole document has triangles, and its vertices may be split along seams.
-  Document whole = or_refuse(to_document(loaded), "meshes");
-  // With a node and a mesh for each primitive, the asset's vertices are numbered as its own are.
-  const std::size_t nodes = whole.nodes.size();
-  for (std::size_t node = 0; node < nodes; ++node) {
-    const doc::Index index = std::exchange(whole.nodes[node].mesh, std::nullopt);
-    const doc::Index skin = std::exchange(whole.nodes[node].skin, std::nullopt);
-    whole.nodes[node].morph_weights.clear();
-    if (!index) continue;
-    for (doc::Primitive& part : std::vector(whole.meshes[*index].primitives)) {
-      part.morph_targets.clear();
-      whole.nodes.push_back({.parent = static_cast<std::int32_t>(node),
-                             .mesh = static_cast<std::uint32_t>(whole.meshes.size()),
-                             .skin = skin});
-      whole.meshes.push_back({.primitives = {std::move(part)}});
-    }
-  }
-  for (doc::Clip& clip : whole.clips) {
-    std::erase_if(clip.channels, [](const doc::Channel& channel) {
-      return channel.kind != doc::ChannelKind::visibility;
-    });
-  }
-  const Asset asset = or_refuse(to_asset(whole), "meshes");
+Faces sum_faces(const Asset& asset, const Vec3d& anchor, const Mat3d& space) {
   const AtRest rest(asset, anchor, space);
   Faces sum;
   std::vector<std::array<Vec3d, 3>> triangles;
   Vec3d centre;
-  for (const Mesh& mesh : asset.meshes) {
-    if (rest.hidden[mesh.node]) continue;
-    sum.has_mirror |= rest.is_mirrored(mesh);
-    const std::vector<Vec3f> at = rest.vertices(mesh);
-    const std::vector<std::uint32_t> corners =
-        triangle_list(whole.meshes[*whole.nodes[mesh.node].mesh].primitives[0]);
+  for (const TriangleMesh& part : read_triangles(asset)) {
+    if (!part.mesh.is_shown) continue;
+    sum.has_mirror |= rest.is_mirrored(part.mesh);
+    const std::vector<Vec3f> at = rest.vertices(part.mesh);
+    const std::vector<std::uint32_t>& corners = part.corners;
     for (std::size_t i = 0; i + 2 < corners.size(); i += 3) {
       const auto corner = [&](std::size_t k) { return cast<double>(at[corners[i + k]]); };
       const auto& [a, b, c] = triangles.emplace_back(std::array{corner(0), corner(1), corner(2)});
@@ -145,12 +116,8 @@ Faces sum_faces(const Asset& loaded, const Vec3d& anchor, const Mat3d& space) {
 }
 
 /// Empty if the file gives it none.
-std::string_view morph_name(const Asset& asset, const Mesh& mesh, std::size_t target) {
-  if (mesh.node >= asset.nodes.size()) return {};
-  const doc::Index index = asset.nodes[mesh.node].mesh;
-  if (!index || *index >= asset.storage->meshes.size()) return {};
-  const std::vector<doc::Morph>& morphs = asset.storage->meshes[*index].morphs;
-  return target < morphs.size() ? std::string_view(morphs[target].name) : std::string_view{};
+std::string_view morph_name(const Mesh& mesh, std::size_t target) {
+  return mesh.morph_names ? std::string_view((*mesh.morph_names)[target]) : std::string_view{};
 }
 
 class LossFinder {
@@ -165,7 +132,7 @@ class LossFinder {
         lost_morphs_(source.meshes.size()) {
     for (const MeshPair& pair : matches.meshes) {
       const Mesh& mesh = source.meshes[pair.source];
-      if (other_.hidden[other.meshes[pair.other].node]) continue;
+      if (!other.meshes[pair.other].is_shown) continue;
       std::vector<bool>& is_paired = is_paired_[pair.source];
       is_paired.resize(mesh.positions->size());
       for_each_vertex_pair(pair, mesh,
@@ -180,7 +147,7 @@ class LossFinder {
     std::vector<Warning> losses;
     for (std::size_t i = 0; i < is_paired_.size(); ++i) {
       const Mesh& mesh = source_.asset.meshes[i];
-      if (source_.hidden[mesh.node]) continue;
+      if (!mesh.is_shown) continue;
       const auto lose = [&](WarningKind kind, std::size_t count, std::size_t all,
                             const char* what) {
         if (count == 0) return;
@@ -190,7 +157,7 @@ class LossFinder {
              std::to_string(count) + " of its " + std::to_string(all) + what});
       };
       lose(WarningKind::mesh, count_missing(i), mesh.positions->size(),
-           " vertices are missing, or were moved");
+           " vertices are missing, not shown, or were moved");
       lose(WarningKind::morph, lost_morphs_[i].size(), mesh.morph_weights.size(),
            " morph targets are missing, or were changed");
     }
@@ -213,12 +180,12 @@ class LossFinder {
     const float allowed =
         std::max(tolerance_ * objects_.mesh_sizes[pair.source], kept_morph_share * reach);
     if (reach <= allowed) return true;
-    const std::string_view name = morph_name(source_.asset, from, target);
+    const std::string_view name = morph_name(from, target);
     std::vector<std::size_t> all;
     std::vector<std::size_t> namesakes;
     for (std::size_t i = 0; to.morph_targets && i < to.morph_targets->size(); ++i) {
       all.push_back(i);
-      if (!name.empty() && morph_name(other_.asset, to, i) == name) namesakes.push_back(i);
+      if (!name.empty() && morph_name(to, i) == name) namesakes.push_back(i);
     }
     return std::ranges::any_of(namesakes.empty() ? all : namesakes, [&](std::size_t i) {
       const doc::MorphTarget& one = (*to.morph_targets)[i];
@@ -241,7 +208,7 @@ class LossFinder {
     std::vector<PointTree::Point> points;
     for (const AtRest* side : {&source_, &other_}) {
       for (std::size_t mesh = 0; mesh < side->asset.meshes.size(); ++mesh) {
-        if (side->hidden[side->asset.meshes[mesh].node]) continue;
+        if (!side->asset.meshes[mesh].is_shown) continue;
         const std::vector<Vec3f> at = side->vertices(side->asset.meshes[mesh]);
         for (std::size_t i = 0; i < at.size(); ++i) {
           if (is_finite(at[i]) && (side == &other_ || is_paired(mesh, i)))

@@ -1,6 +1,8 @@
 /// What can be told about an asset's nodes and keys without playing it.
 #pragma once
 
+#include <algorithm>
+
 #include "rigor/edit/detail/varies.hpp"
 #include "rigor/io/asset.hpp"
 
@@ -24,6 +26,11 @@ namespace rigor::detail {
 [[nodiscard]] std::vector<std::string> unmeasured_parts(const std::vector<Warning>& warnings);
 
 [[nodiscard]] std::size_t count_vertices(const Asset& asset);
+
+[[nodiscard]] inline bool has_dual_quaternions(const Asset& asset) {
+  return std::ranges::any_of(asset.meshes,
+                             [](const Mesh& mesh) { return mesh.dual_quaternion > 0; });
+}
 
 /// Whether anything changes during the clip: a transform, a morph weight or another channel.
 [[nodiscard]] bool has_motion(const Asset& asset, std::size_t clip);

@@ -18,6 +18,8 @@ constexpr double most_poses_times_vertices = 0x1p36;
 
 /// Up to this many poses times vertices, every vertex is skinned in every pose.
 constexpr double most_work_to_skin_all = 0x1p24;
+/// The same where only the worst is wanted. Above it, bounding them is faster.
+constexpr double most_work_for_the_worst = 0x1p19;
 
 /// A long clip is cut into stretches of this many poses, for threads to share. They do not depend
 /// on each other, so the result does not depend on the number of threads.
@@ -167,8 +169,8 @@ class DifferenceMeter {
               "all; split its clips between files",
           ErrorKind::limit);
     }
-    const Search search =
-        work[1] <= most_work_to_skin_all ? Search::every_vertex : Search::worst_only;
+    const double most = with_.options.worst_only ? most_work_for_the_worst : most_work_to_skin_all;
+    const Search search = work[1] <= most ? Search::every_vertex : Search::worst_only;
     for (std::size_t clip = 0; clip < pairs_.size(); ++clip) {
       const std::size_t count = result_.clips[clip].times.size();
       const bool shrinks =

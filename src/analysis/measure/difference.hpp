@@ -21,6 +21,8 @@ struct MeasureOptions {
   Simulation source{};  ///< How to play the source.
   Progress progress{};
   bool at_frames_only = false;  ///< Looks at the source's own frames, and not between them.
+  /// Only `worst` is wanted, so `shares` may leave out vertices that cannot be the worst.
+  bool worst_only = false;
 };
 
 /// The difference through one clip, or in the rest pose.

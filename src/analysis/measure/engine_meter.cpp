@@ -65,8 +65,10 @@ const std::vector<Difference>& EngineMeter::differences(Simulation how, Extent e
   for (const Measured& known : measured_) {
     if (known.how == how && known.extent == extent) return known.differences;
   }
-  MeasureOptions options{
-      .tolerance = tolerance_, .other = how, .at_frames_only = extent == Extent::frames};
+  MeasureOptions options{.tolerance = tolerance_,
+                         .other = how,
+                         .at_frames_only = extent == Extent::frames,
+                         .worst_only = pairings_[0].source != &played_};
   if (progress_) {
     // How many simulations it will take is not known, so each gets less of what is left.
     options.progress = [this, done = static_cast<double>(measured_.size())](double share) {

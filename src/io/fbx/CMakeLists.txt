@@ -22,6 +22,7 @@ target_sources(rigor_io PRIVATE
   motion/curve.cpp
   motion/keys.cpp
   motion/layers.cpp
+  motion/skinned_meshes.cpp
   motion/stack.cpp
   nodes/cameras.cpp
   nodes/nodes.cpp

@@ -5,6 +5,7 @@
 #include "fbx/container/parse.hpp"
 #include "fbx/geometry/meshes.hpp"
 #include "fbx/motion/clips.hpp"
+#include "fbx/motion/skinned_meshes.hpp"
 #include "fbx/nodes/cameras.hpp"
 #include "fbx/nodes/nodes.hpp"
 #include "fbx/objects/left_out.hpp"
@@ -33,9 +34,11 @@ class FbxSource final : public detail::Source {
 
     std::optional<MaterialReader> materials;
     if (everything) materials.emplace(scene_, folder_, document, look_warnings);
-    const MorphUses morphs =
-        read_meshes(scene_, materials ? &*materials : nullptr, undrawn, document, warnings);
-    read_clips(scene_, morphs, document, warnings);
+    const MeshUses uses =
+        read_meshes(scene_, scope, materials ? &*materials : nullptr, undrawn, document, warnings);
+    if (scope == detail::Scope::faces) return document;
+    read_clips(scene_, uses.morphs, document, warnings);
+    place_skinned_meshes(scene_, uses.skinned, document, warnings);
     warn_of_what_is_not_evaluated(scene_, document, warnings);
     document.warnings = warnings.list();
     if (!everything) return document;

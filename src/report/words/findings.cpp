@@ -48,6 +48,11 @@ std::string Wording::verdict(const CheckReport& report) const {
     text = fmt::format("no {}difference above {}, checked for {}",
                        accepted > 0 ? "new or worse " : "", scope, listed(right));
   if (!wrong.empty() && !right.empty()) text += ", and is right in " + listed(right);
+  const auto depends_on_order = [](const Note& note) {
+    return note.kind == NoteKind::unkeyed_parts || note.kind == NoteKind::partial_clips;
+  };
+  if (wrong.empty() && std::ranges::any_of(report.notes, depends_on_order))
+    text += "; in Babylon.js, some clips only from the rest pose";
   if (accepted > 0) text += fmt::format("; {} in the baseline", accepted);
   if (!report.unchecked.empty())
     text +=

@@ -34,15 +34,28 @@ std::string weights_read(std::span<const Engine> engines) {
   return parts.empty() ? "some engines read only 4" : fmt::to_string(fmt::join(parts, "; "));
 }
 
-/// Those that the asset needs and one of `engines` lacks.
-std::string lacked_extensions(const Asset& asset, std::span<const Engine> engines) {
+Explanation explain_extensions(const Asset& asset, std::span<const Engine> engines) {
   std::vector<std::string> names = needed_extensions(*asset.storage);
   std::erase_if(names, [&](const std::string& name) {
-    return std::ranges::none_of(engines, [&](Engine engine) {
-      return std::ranges::count(profile_of(engine).lacked_extensions, name) > 0;
-    });
+    return std::ranges::none_of(engines, [&](Engine one) { return lacks_extension(one, name); });
   });
-  return listed(names);
+  const auto any_has = [&](std::string_view part) {
+    return std::ranges::any_of(
+        names, [&](const std::string& name) { return name.find(part) != std::string::npos; });
+  };
+  Explanation words{
+      .headline = "the file needs " + (names.empty() ? "an extension" : listed(names)),
+      .cause = "an engine that lacks an extension which a file needs may refuse all of it",
+      .fix = "rigor export writes a file that does without"};
+  if (any_has("_texture_")) {
+    words.fix = "export it with PNG or JPEG images";
+  } else if (any_has("instancing")) {
+    words.cause = "an engine without it draws one instance of each mesh, or refuses the file";
+    words.fix = "export it with a node for each instance";
+  } else if (!std::ranges::all_of(names, is_common_extension)) {
+    words.fix = "export it without that, or let rigor export --accept extension make it optional";
+  }
+  return words;
 }
 
 std::string what_the_node_does(const Note& note) {
@@ -131,6 +144,16 @@ Explanation Wording::explain_clips(const Note& note) const {
           .headline = fmt::format("{} {} empty", clips(note.clips, most), is_one ? "is" : "are"),
           .cause = "an exporter wrote a take without motion, which an engine may play by default",
           .fix = "rigor export leaves such takes out"};
+    case NoteKind::unkeyed_parts:
+      return {.headline = fmt::format("{} {} no keys for something that another clip moves",
+                                      clips(note.clips, most), is_one ? "has" : "have"),
+              .cause = "in Babylon.js that stays where the last clip left it",
+              .fix = "rigor export makes the clips key the same parts"};
+    case NoteKind::partial_clips:
+      return {.headline = fmt::format("{} {} only part of what other clips move",
+                                      clips(note.clips, most), is_one ? "keys" : "key"),
+              .cause = "in Babylon.js the rest stays where the last clip left it",
+              .fix = "if it is to play alone there, export it with babylon in --for"};
     case NoteKind::duplicate_clip_names:
       return {.headline = fmt::format("{} share names", clips(note.clips, most)),
               .cause = "an engine that finds clips by name renames one, or reaches only one",
@@ -145,15 +168,7 @@ Explanation Wording::explain_clips(const Note& note) const {
 }
 
 Explanation Wording::explain_import(const Note& note) const {
-  if (note.kind == NoteKind::missing_extension) {
-    const std::string names = lacked_extensions(asset_, note.engines);
-    const bool can_be_decoded = names.find("_texture_") == std::string::npos &&
-                                names.find("instancing") == std::string::npos;
-    return {.headline = "the file needs " + (names.empty() ? "an extension" : names),
-            .cause = "an engine that lacks an extension which a file needs may refuse all of it",
-            .fix = can_be_decoded ? "rigor export writes a file that does without"
-                                  : "export it with PNG or JPEG images, and without instancing"};
-  }
+  if (note.kind == NoteKind::missing_extension) return explain_extensions(asset_, note.engines);
   const std::string name = node(note.node);
   switch (note.kind) {
     case NoteKind::morph_count:
@@ -172,6 +187,16 @@ Explanation Wording::explain_import(const Note& note) const {
                                       and_others(note), clip(note.moment.clip.value_or(0))),
               .cause = "only its joints should move such a mesh, but there its node does too",
               .fix = "rigor export gives those tracks to a new parent"};
+    case NoteKind::unskinned_mesh:
+      return {
+          .headline = fmt::format("{}{} draws a skinned mesh, or a part of one, without its skin",
+                                  name, and_others(note)),
+          .cause = "an engine that takes a whole mesh to be skinned throws when it poses that",
+          .fix = "rigor export separates the two uses; give weights to a part that has none"};
+    case NoteKind::rig_across_scenes:
+      return {.headline = fmt::format("{} is in two scenes, or not in that of its mesh", name),
+              .cause = "an engine that builds each scene apart parts the mesh from its joints",
+              .fix = "rigor export keeps each rig in one scene"};
     case NoteKind::hiding:
       return {
           .headline = fmt::format("{} is hidden in {}", name, clip(note.moment.clip.value_or(0))),
@@ -225,11 +250,15 @@ Explanation Wording::explain(const Note& note) const {
     case NoteKind::morph_count:
     case NoteKind::twin_siblings:
     case NoteKind::skinned_mesh_track:
+    case NoteKind::unskinned_mesh:
+    case NoteKind::rig_across_scenes:
     case NoteKind::hiding:
     case NoteKind::dual_quaternion: words = explain_import(note); break;
     case NoteKind::late_clip:
     case NoteKind::empty_clip:
     case NoteKind::duplicate_clip_names:
+    case NoteKind::unkeyed_parts:
+    case NoteKind::partial_clips:
     case NoteKind::layered_clips: words = explain_clips(note); break;
     default: words = explain_skin(note);
   }

@@ -34,6 +34,8 @@ std::string metres_text(double metres) {
 }
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }))
+    return std::string(text);
   const std::string valid = valid_utf8(text);
   std::string shown;
   for (const std::string_view character : characters(valid)) {

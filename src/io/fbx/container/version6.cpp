@@ -49,7 +49,8 @@ class Upgrade {
     }
     return make(root, "", {},
                 std::array{root.child("FBXHeaderExtension"), root.child("Creator"),
-                           objects.child("GlobalSettings"), make(objects, "Objects", {}, objects_),
+                           objects.child("SceneInfo"), objects.child("GlobalSettings"),
+                           make(objects, "Objects", {}, objects_),
                            make(connections, "Connections", {}, connections_)});
   }
 

@@ -20,8 +20,10 @@ Budget geometry_budget(const Tree& tree) {
 
 class MeshReader {
  public:
-  MeshReader(const Scene& scene, MaterialReader* materials, Document& document, Warnings& warnings)
+  MeshReader(const Scene& scene, detail::Scope scope, MaterialReader* materials, Document& document,
+             Warnings& warnings)
       : scene_(scene),
+        scope_(scope),
         budget_(geometry_budget(scene.tree())),
         materials_(materials),
         document_(document),
@@ -44,8 +46,13 @@ class MeshReader {
     if (is_new) shared = read_shared(model, geometry, placement, materials);
 
     // Skins are numbered alike however much of the file is read.
-    const doc::Index skin =
-        shared.is_skinned ? doc::Index(skin_for(model, skins_.at(&geometry))) : doc::Index();
+    doc::Index skin;
+    if (shared.is_skinned) {
+      SharedSkin& known = skins_.at(&geometry);
+      skin = skin_for(model, known);
+      uses_.skinned.push_back({model.index, *skin, known.deformer.needs_own_node,
+                               known.deformer.bound_at, known.deformer.size});
+    }
     if (!shared.mesh) return;
     if (materials_ && !is_drawn) {
       return warnings_.note(WarningKind::visibility, model.place(),
@@ -56,11 +63,11 @@ class MeshReader {
     budget_.spend(4 * document_.meshes[*shared.mesh].morphs.size(), model);
     for (auto [channel, use] : shared.channels) {
       use.node = model.index;
-      morph_uses_[channel].push_back(std::move(use));
+      uses_.morphs[channel].push_back(std::move(use));
     }
   }
 
-  MorphUses morph_uses() && { return std::move(morph_uses_); }
+  MeshUses uses() && { return std::move(uses_); }
 
  private:
   /// What nodes share where they share a geometry, its placement and its materials.
@@ -110,6 +117,12 @@ class MeshReader {
       for (doc::Primitive& primitive : mesh.primitives)
         give_material(primitive, materials, surface.uv_names);
     } else {
+      if (scope_ == detail::Scope::faces) {
+        const Surface surface =
+            read_polygons(model, *geometry.record, points.positions, budget_, warnings_);
+        points.indices = to_triangles(surface, points.positions, model, budget_);
+        if (!points.indices.empty()) points.topology = doc::Topology::triangles;
+      }
       mesh.primitives.push_back(std::move(points));
     }
     if (mesh.primitives.empty()) return shared;
@@ -145,6 +158,7 @@ class MeshReader {
   }
 
   const Scene& scene_;
+  detail::Scope scope_;
   Budget budget_;
   MaterialReader* materials_;
   Document& document_;
@@ -152,17 +166,17 @@ class MeshReader {
   std::map<std::tuple<const Object*, std::array<double, 16>, std::vector<const Object*>>, Shared>
       shared_;
   std::map<const Object*, SharedSkin> skins_;  // By geometry.
-  MorphUses morph_uses_;
+  MeshUses uses_;
 };
 
 }  // namespace
 
-MorphUses read_meshes(const Scene& scene, MaterialReader* materials,
-                      const std::vector<bool>& undrawn, Document& document, Warnings& warnings) {
-  MeshReader reader(scene, materials, document, warnings);
+MeshUses read_meshes(const Scene& scene, detail::Scope scope, MaterialReader* materials,
+                     const std::vector<bool>& undrawn, Document& document, Warnings& warnings) {
+  MeshReader reader(scene, scope, materials, document, warnings);
   for (const Object* const model : scene.objects_of("Model"))
     reader.read(*model, !undrawn[model->index]);
-  return std::move(reader).morph_uses();
+  return std::move(reader).uses();
 }
 
 }  // namespace rigor::fbx

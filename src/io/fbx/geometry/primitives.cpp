@@ -9,6 +9,22 @@
 namespace rigor::fbx {
 namespace {
 
+/// Calls `visit(polygon, corner)` for the three corners of each triangle.
+template <class Visit>
+void for_each_corner(const Surface& surface, std::span<const Vec3f> positions, const Object& model,
+                     Budget& budget, Visit visit) {
+  // Testing a point against a triangle is far cheaper than storing a corner.
+  const std::function<void(std::size_t)> spend = [&](std::size_t tests) {
+    budget.spend(static_cast<double>(tests) / 16, model);
+  };
+  std::vector<Vec3d> outline;
+  for (std::size_t polygon = 0; polygon + 1 < surface.polygon_starts.size(); ++polygon) {
+    surface.trace(polygon, positions, outline);
+    for (const std::uint32_t corner : triangulate(outline, spend))
+      visit(polygon, surface.polygon_starts[polygon] + corner);
+  }
+}
+
 class PrimitiveBuilder {
  public:
   PrimitiveBuilder(const Surface& surface, const doc::Primitive& points, const Object& model,
@@ -21,17 +37,10 @@ class PrimitiveBuilder {
         indices_(surface.corners.size(), unused) {}
 
   std::vector<doc::Primitive> build() && {
-    // Testing a point against a triangle is far cheaper than storing a corner.
-    const std::function<void(std::size_t)> spend = [this](std::size_t tests) {
-      budget_.spend(static_cast<double>(tests) / 16, model_);
-    };
-    std::vector<Vec3d> outline;
-    for (std::size_t polygon = 0; polygon < surface_.material_slots.size(); ++polygon) {
-      doc::Primitive& primitive = primitive_for(surface_.material_slots[polygon]);
-      surface_.trace(polygon, points_.positions, outline);
-      for (const std::uint32_t corner : triangulate(outline, spend))
-        add_corner(primitive, surface_.polygon_starts[polygon] + corner);
-    }
+    for_each_corner(surface_, points_.positions, model_, budget_,
+                    [this](std::size_t polygon, std::uint32_t corner) {
+                      add_corner(primitive_for(surface_.material_slots[polygon]), corner);
+                    });
     if (!points_.morph_targets.empty()) add_morph_targets();
 
     std::vector<doc::Primitive> primitives;
@@ -108,6 +117,15 @@ class PrimitiveBuilder {
 };
 
 }  // namespace
+
+std::vector<std::uint32_t> to_triangles(const Surface& surface, std::span<const Vec3f> positions,
+                                        const Object& model, Budget& budget) {
+  std::vector<std::uint32_t> points;
+  for_each_corner(surface, positions, model, budget, [&](std::size_t, std::uint32_t corner) {
+    points.push_back(surface.corners[corner].point);
+  });
+  return points;
+}
 
 std::vector<doc::Primitive> to_primitives(const Surface& surface, const doc::Primitive& points,
                                           const Object& model, Budget& budget) {

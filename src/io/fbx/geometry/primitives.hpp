@@ -10,4 +10,8 @@ namespace rigor::fbx {
 std::vector<doc::Primitive> to_primitives(const Surface& surface, const doc::Primitive& points,
                                           const Object& model, Budget& budget);
 
+/// Three control points for each triangle.
+std::vector<std::uint32_t> to_triangles(const Surface& surface, std::span<const Vec3f> positions,
+                                        const Object& model, Budget& budget);
+
 }  // namespace rigor::fbx

@@ -14,14 +14,27 @@ struct Cluster {
   std::vector<float> weights;
 };
 
-/// In the file, a cluster's `Transform` takes the mesh's node to the joint at bind time.
-Affinef read_inverse_bind(const Object& cluster) {
-  const std::vector<float> numbers = cluster.record->child("Transform").array<float>();
+/// A cluster's `Transform` takes the mesh's node to the joint at bind time, and its `TransformLink`
+/// takes the joint to the world.
+Affinef read_bind_matrix(const Object& cluster, std::string_view name) {
+  const std::vector<float> numbers = cluster.record->child(name).array<float>();
   if (numbers.size() != 16) cluster.record->refuse("the bind matrix does not have 16 numbers");
   const auto row = [&](std::size_t i) {
     return Vec3f{numbers[4 * i], numbers[4 * i + 1], numbers[4 * i + 2]};
   };
   return {row(0), row(1), row(2), row(3)};
+}
+
+std::optional<Affined> find_bind_place(std::span<const Object* const> clusters, double size) {
+  std::optional<Affined> first;
+  for (const Object* const cluster : clusters) {
+    if (cluster->record->child("TransformLink").array<float>().size() != 16) return std::nullopt;
+    const Affined place = mul(cast<double>(read_bind_matrix(*cluster, "Transform")),
+                              cast<double>(read_bind_matrix(*cluster, "TransformLink")));
+    if (!first) first = place;
+    if (!is_same_place(*first, place, size)) return std::nullopt;
+  }
+  return first;
 }
 
 /// With only its positive weights on vertices that exist.
@@ -115,6 +128,12 @@ float read_dual_quaternion_share(const Record& skin) {
 
 }  // namespace
 
+bool is_same_place(const Affined& a, const Affined& b, double size) {
+  const double allowed = 1e-3 * detail::longest_row(axes(a));
+  return length(a.x - b.x) <= allowed && length(a.y - b.y) <= allowed &&
+         length(a.z - b.z) <= allowed && length(a.origin - b.origin) <= allowed * size;
+}
+
 std::optional<SkinDeformer> read_skin(const Object& model, const Object& geometry,
                                       doc::Primitive& points, Budget& budget, Warnings& warnings) {
   const std::vector<const Object*> skins = geometry.sources_of("Deformer", "Skin");
@@ -135,6 +154,7 @@ std::optional<SkinDeformer> read_skin(const Object& model, const Object& geometr
     widen(points);
   };
   bool crowded = false;
+  std::vector<const Object*> bound;
   for (const Object* const cluster : skin.sources_of("Deformer", "Cluster")) {
     budget.spend(16 + cluster->sources.size() + cluster->record->children.size(), skin);
     const std::vector<const Object*> joint = cluster->sources_of("Model");
@@ -156,9 +176,13 @@ std::optional<SkinDeformer> read_skin(const Object& model, const Object& geometr
       insert_weight(points, vertex, static_cast<std::uint16_t>(joints.size()), pulled.weights[i]);
     }
     joints.push_back(joint[0]->index);
-    deformer.skin.inverse_binds.push_back(read_inverse_bind(*cluster));
+    deformer.skin.inverse_binds.push_back(read_bind_matrix(*cluster, "Transform"));
+    bound.push_back(cluster);
   }
   if (joints.empty()) return std::nullopt;
+  for (const Vec3f& point : points.positions)
+    deformer.size = std::max<double>(deformer.size, length(point - points.positions[0]));
+  deformer.bound_at = find_bind_place(bound, deformer.size);
   if (deformer.skin.dual_quaternion > 0)
     warnings.warn(WarningKind::skin, model.place(),
                   "engines play its dual quaternion skin as a linear one");

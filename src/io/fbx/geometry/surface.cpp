@@ -30,6 +30,11 @@ class SurfaceReader {
         budget_(budget),
         warnings_(warnings) {}
 
+  Surface read_bare() && {
+    read_polygons();
+    return std::move(surface_);
+  }
+
   Surface read(bool has_srgb_colors) && {
     read_polygons();
     read_material_slots();
@@ -254,6 +259,11 @@ void Surface::trace(std::size_t index, std::span<const Vec3f> positions,
   outline.clear();
   for (const CornerNumbers& corner : polygon(index))
     outline.push_back(cast<double>(positions[corner.point]));
+}
+
+Surface read_polygons(const Object& model, const Record& geometry, std::span<const Vec3f> positions,
+                      Budget& budget, Warnings& warnings) {
+  return SurfaceReader(model, geometry, positions, budget, warnings).read_bare();
 }
 
 Surface read_surface(const Object& model, const Record& geometry, std::span<const Vec3f> positions,

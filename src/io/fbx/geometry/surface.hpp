@@ -36,4 +36,8 @@ struct Surface {
 Surface read_surface(const Object& model, const Record& geometry, std::span<const Vec3f> positions,
                      bool has_srgb_colors, Budget& budget, Warnings& warnings);
 
+/// The same with only `corners` and `polygon_starts`.
+Surface read_polygons(const Object& model, const Record& geometry, std::span<const Vec3f> positions,
+                      Budget& budget, Warnings& warnings);
+
 }  // namespace rigor::fbx

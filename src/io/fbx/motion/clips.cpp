@@ -73,9 +73,10 @@ KeyData sample_part(Stack& stack, const Object& model, const NodeTransform& rest
 }
 
 void add_tracks(Stack& stack, const Object& model, std::span<const Binding> bindings,
-                std::vector<Track>& tracks, Warnings& warnings) {
+                doc::Clip& clip, Warnings& warnings) {
   const NodeTransform rest(model);
-  const std::vector<Driver> drivers = read_drivers(stack, bindings, rest);
+  std::vector<Driver> drivers = read_drivers(stack, bindings, rest);
+  choose_layer_order(drivers, rest, [&] { return stack.frames(clip.fps, drivers.size()); });
 
   // With a pivot or an offset, the translation depends on every input.
   const bool has_pivot =
@@ -100,7 +101,7 @@ void add_tracks(Stack& stack, const Object& model, std::span<const Binding> bind
   const auto add = [&](Part part, std::span<const Driver* const> inputs, auto read_part,
                        double least_size) {
     if (inputs.empty()) return;
-    tracks.push_back(
+    clip.tracks.push_back(
         to_track(sample_part(stack, model, rest, inputs, read_part, least_size, warnings),
                  model.index, part));
   };
@@ -129,7 +130,7 @@ void read_clips(const Scene& scene, const MorphUses& morphs, Document& document,
                    .end = stack.seconds(stack.span().stop),
                    .fps = read_frame_rate(scene.settings())};
     for (const auto& [target, bindings] : stack.bindings()) {
-      if (target->type() == "Model") add_tracks(stack, *target, bindings, clip.tracks, warnings);
+      if (target->type() == "Model") add_tracks(stack, *target, bindings, clip, warnings);
     }
     clip.channels = read_channels(stack, document.nodes, morphs, warnings);
     document.clips.push_back(std::move(clip));

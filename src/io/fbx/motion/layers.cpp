@@ -39,16 +39,37 @@ void Driver::apply(double time, NodeTransform& transform) const {
   const bool adds = layer->mode == AnimationLayer::Mode::add;
   const auto [kept, weight] = layer->shares(time);
   const Vec3d below = transform.get(input);
-  if (input == Input::rotation && layer->composes_rotations) {
-    const Quatd base = from_euler_degrees(below, transform.order());
-    const Quatd turn = from_euler_degrees(value, transform.order());
+  if (composes_rotations()) {
+    const Quatd base = from_euler_degrees(below, order);
+    const Quatd turn = from_euler_degrees(value, order);
     const Quatd both = adds ? mul(slerp(Quatd{}, turn, weight), base) : slerp(base, turn, weight);
-    transform.set(input, to_euler(both, transform.order()) * degrees(1.0));
+    transform.set(input, to_euler(both, order) * degrees(1.0));
   } else if (input == Input::scaling && layer->multiplies_scales) {
     transform.set(input, scale_power(below, kept) * scale_power(value, weight));
   } else {
     transform.set(input, below * kept + value * weight);
   }
+}
+
+void choose_layer_order(std::span<Driver> drivers, const NodeTransform& saved,
+                        const std::function<std::vector<double>()>& frames) {
+  const auto take = [&](EulerOrder order) {
+    for (Driver& driver : drivers) driver.order = order;
+  };
+  take(saved.order());
+  if (saved.order() == EulerOrder::xyz ||
+      std::ranges::none_of(drivers, &Driver::composes_rotations))
+    return;
+
+  const auto is_saved_frame = [&](double time) {
+    NodeTransform played = saved;
+    for (const Driver& driver : drivers) driver.apply(time, played);
+    return angle_between(played.rotation(), saved.rotation()) < 1e-4;
+  };
+  const std::vector<double> times = frames();
+  if (std::ranges::any_of(times, is_saved_frame)) return;
+  take(EulerOrder::xyz);
+  if (std::ranges::none_of(times, is_saved_frame)) take(saved.order());
 }
 
 }  // namespace rigor::fbx

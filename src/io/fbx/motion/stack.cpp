@@ -116,6 +116,18 @@ TimeSpan Stack::read_span() {
   return span;
 }
 
+std::vector<double> Stack::frames(double fps, std::size_t cost) {
+  if (fps == 0) return {};
+  const double ticks = format_.ticks_per_second / fps;
+  const std::int64_t first = std::llround(span_.start / ticks);
+  const std::int64_t last = std::llround(span_.stop / ticks);
+  budget_.spend(static_cast<double>(last - first + 1) * static_cast<double>(cost), stack_);
+  std::vector<double> times;
+  for (std::int64_t frame = first; frame <= last; ++frame)
+    times.push_back(static_cast<double>(frame) * ticks);
+  return times;
+}
+
 std::vector<double> Stack::knots_of(std::span<const Curve* const> curves) {
   // Each knot will be evaluated four times or more, so too many are refused before they are made.
   for (const Curve* const curve : curves) budget_.spend(4 * curve->max_knots(span_), stack_);

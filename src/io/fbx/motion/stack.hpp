@@ -40,6 +40,9 @@ class Stack {
 
   [[nodiscard]] const TimeSpan& span() const { return span_; }
 
+  /// The times of the whole frames in its span, or none if `fps` is 0. `cost` is spent for each.
+  std::vector<double> frames(double fps, std::size_t cost);
+
   /// A component without a curve has the curve node's value, or failing that `fallback`.
   Curve read_curve(const Object& curve_node, std::string_view component, double fallback);
 

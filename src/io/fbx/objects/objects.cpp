@@ -126,6 +126,13 @@ bool Scene::is_from_blender() const {
   return names_blender(tree_.root) || names_blender(tree_.root.child("FBXHeaderExtension"));
 }
 
+bool Scene::is_from_maya() const {
+  const auto names_maya = [](const Record& owner) {
+    return Properties(owner.child("SceneInfo")).text("LastSaved|ApplicationName") == "Maya";
+  };
+  return names_maya(tree_.root) || names_maya(tree_.root.child("FBXHeaderExtension"));
+}
+
 void Scene::read_objects() {
   const std::span<const Record> records = required_section(tree_.root, "Objects").children;
   objects_.reserve(records.size());  // So that they never move.

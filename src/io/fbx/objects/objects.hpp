@@ -94,6 +94,7 @@ class Scene {
 
   /// Blender gives some properties a meaning of its own.
   [[nodiscard]] bool is_from_blender() const;
+  [[nodiscard]] bool is_from_maya() const;
 
  private:
   void read_objects();

@@ -24,6 +24,7 @@ void warn_of_requirements(Reading& reading) {
   }
   for (const Field& name : reading.root["extensionsRequired"].elements()) {
     if (name.type() != JsonType::text || knowledge_of(name.text()) != Knowledge::unknown) continue;
+    reading.document.extensions.push_back(name.text());
     reading.warn(WarningKind::unmeasured, name.place(),
                  "the file requires " + name.text().substr(0, 100) +
                      ", which rigor does not know; it is kept, but what it does is not played");
@@ -87,7 +88,8 @@ void note_extensions(Reading& reading) {
   }
   for (const auto& [name, records] : find_extensions(reading.root)) {
     if (knowledge_of(name) == Knowledge::modelled) continue;
-    reading.document.extensions.push_back(name);
+    if (std::ranges::count(reading.document.extensions, name) == 0)
+      reading.document.extensions.push_back(name);
     for (const Field& record : records) {
       for (const auto& [bone, entry] : vrm_bones(record)) {
         if (name.starts_with("VRM") && entry.find("node").is_count())
@@ -121,6 +123,7 @@ Document read_source(const detail::GltfSource& source, detail::Scope scope) {
   read_nodes(reading);
   read_skins(reading);
   read_meshes(reading);
+  if (scope == detail::Scope::faces) return std::move(reading.document);
   read_clips(reading);
   note_extensions(reading);
   if (scope == detail::Scope::everything) read_materials(reading);
@@ -241,6 +244,11 @@ std::vector<std::string> needed_extensions(const Document& document) {
     const auto has_pointer = [](const gltf::Field& channel) { return !!gltf::pointer_of(channel); };
     if (std::ranges::any_of(animation["channels"].elements(), has_pointer))
       names.emplace(gltf::pointer_name);
+  }
+  // Instancing has no fallback: an engine without it draws one of the instances.
+  for (const doc::Node& node : document.nodes) {
+    if (std::ranges::count(node.extensions, gltf::instancing_name, &doc::ExtensionUse::name) > 0)
+      names.emplace(gltf::instancing_name);
   }
   return {names.begin(), names.end()};
 }

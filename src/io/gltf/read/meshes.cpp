@@ -223,13 +223,13 @@ std::optional<std::string> read_primitive(Reading& reading, const Field& record,
     }
   } else {
     if (!read_part(use != MeshUse::none, &PrimitiveReader::read_positions)) return {};
-    if (whole || use == MeshUse::skinned)
+    if (reading.scope != detail::Scope::motion || use == MeshUse::skinned)
       read_part(use == MeshUse::skinned, &PrimitiveReader::read_weights);
   }
   reading.attempt(WarningKind::unmeasured, [&] { reader.read_morph_targets(); });
-  if (!whole) return {};
+  if (reading.scope == detail::Scope::motion) return {};
   reading.attempt(WarningKind::geometry, [&] { reader.read_faces(); });
-  reading.attempt(WarningKind::geometry, [&] { reader.read_surface(); });
+  if (whole) reading.attempt(WarningKind::geometry, [&] { reader.read_surface(); });
   return {};
 }
 
@@ -288,7 +288,7 @@ doc::Mesh read_mesh(Reading& reading, const Field& record, MeshUse use, std::siz
 
     // Primitives often share all their vertices, and those need measuring only once.
     const bool is_new = primitive["targets"] || seen.insert(vertex_sources(primitive)).second;
-    if (!is_new && !whole) continue;
+    if (!is_new && reading.scope == detail::Scope::motion) continue;
     if (const auto fault = read_primitive(reading, primitive, is_new ? use : MeshUse::none, read)) {
       undecoded.emplace_back(record.place(), *fault);
     }
@@ -358,7 +358,7 @@ void read_meshes(Reading& reading) {
   std::size_t primitives = 0;
   document.meshes.resize(records.size());
   for (std::size_t i = 0; i < records.size(); ++i) {
-    if (uses[i] == MeshUse::none && reading.scope == detail::Scope::motion) continue;
+    if (uses[i] == MeshUse::none && reading.scope != detail::Scope::everything) continue;
     document.meshes[i] = read_mesh(reading, records[i], uses[i], primitives, undecoded);
     document.meshes[i].provenance = reading.provenance(i);
     primitives += document.meshes[i].primitives.size();

@@ -2,8 +2,10 @@
 #include <set>
 
 #include "gltf/extensions.hpp"
+#include "gltf/scenes.hpp"
 #include "gltf/write/writing.hpp"
 #include "rigor/document/detail/pass_down.hpp"
+#include "rigor/document/detail/places.hpp"
 
 namespace rigor::gltf {
 namespace {
@@ -147,12 +149,35 @@ void write_scenes(Writing& writing) {
       (!roots.empty() || !writing.source_root)) {
     writing.file.json["scene"].set(scenes.append(Json()));
   }
-  const Field chosen = writing.file.json.root()["scene"];
-  const std::size_t shown = chosen.is_count() ? chosen.count() : 0;
+  const std::size_t shown = Scenes(writing.file.json.root()).shown;
   if (shown >= scenes.field().size()) return;
   for (std::uint32_t i = 0; i < roots.size(); ++i) {
     if (roots[i] == i && !has_old_nodes[i]) scenes.at(shown)["nodes"].append(i);
   }
+}
+
+/// See `GlbOptions::mend_scenes`.
+void mend_scenes(Writing& writing) {
+  const std::vector<doc::Node>& nodes = writing.document.nodes;
+  Json& json = writing.file.json;
+  Scenes scenes(json.root());
+  if (scenes.roots.empty()) {
+    json["scenes"].append(Json());
+    std::vector<std::uint32_t>& roots = scenes.roots.emplace_back();
+    for (std::uint32_t i = 0; i < nodes.size(); ++i) {
+      if (nodes[i].parent == no_parent) roots.push_back(i);
+    }
+  }
+  for (const std::uint32_t root : keep_rigs_whole(scenes, writing.document)) {
+    writing.warn(WarningKind::file, Severity::warning,
+                 detail::place_of("nodes", root, nodes[root].name),
+                 "three.js needs a rig to be in one scene, with its meshes, so it is now only in "
+                 "the first to open that uses it");
+  }
+  json["scene"].set(scenes.shown);
+  for (std::size_t i = 0; i < scenes.roots.size(); ++i)
+    json["scenes"].at(i)["nodes"].set_or_erase(!scenes.roots[i].empty(),
+                                               Json::array(scenes.roots[i]));
 }
 
 void write_number(const Slot& slot, std::optional<double> number) {
@@ -195,6 +220,7 @@ void write_nodes(Writing& writing) {
                          std::uint32_t i) { write_node(record, node, before, animated[i]); });
   write_children(writing);
   write_scenes(writing);
+  if (writing.options.mend_scenes) mend_scenes(writing);
 }
 
 void write_cameras_and_lights(Writing& writing) {

@@ -47,7 +47,7 @@ Build Build::times(double size) const {
   Build scaled = *this;
   for (double* const length :
        {&scaled.thigh, &scaled.shin, &scaled.ankle, &scaled.foot, &scaled.hip_width, &scaled.trunk,
-        &scaled.shoulder_width, &scaled.upper_arm, &scaled.forearm})
+        &scaled.shoulder_width, &scaled.upper_arm, &scaled.forearm, &scaled.sole, &scaled.stoop})
     *length *= size;
   return scaled;
 }
@@ -65,7 +65,8 @@ Person::Person(const Build& of_build) : build(of_build), random_(build.axes_seed
   for (int i = 0; i <= build.neck_joints; ++i) {
     const std::string key = i < build.neck_joints ? "neck" + std::to_string(i) : "head";
     add(key, std::exchange(above, key),
-        {0, trunk * (i == 0 ? 12.0 : 10.0 / build.neck_joints) / 54, 0});
+        {0, trunk * (i == 0 ? 12.0 : 10.0 / build.neck_joints) / 54,
+         i == 0 ? 0 : build.stoop / build.neck_joints});
   }
   add_side(".L", 1);
   add_side(".R", -1);
@@ -88,6 +89,7 @@ Person::Person(const Build& of_build) : build(of_build), random_(build.axes_seed
     if (keys_[i] == "root" || keys_[i].starts_with("tip"))
       points.joints[i] = static_cast<std::uint16_t>((*this)["hips"]);
   }
+  if (build.sole > 0) add_soles(points);
   document.meshes.push_back({.primitives = {points}});
   document.nodes.push_back({.name = "Body", .mesh = 0, .skin = 0});
 }
@@ -128,8 +130,23 @@ void Person::add_side(const std::string& side, double outwards) {
   limb("thigh", "hips", {build.hip_width, -build.trunk * 5 / 54, 0});
   limb("shin", "thigh", {0, -build.thigh, 0});
   if (build.has_loose_feet) limb("tip", "shin", {0, -build.shin, 0});
-  limb("foot", "shin", {0, -build.shin, 0});
-  limb("toe", "foot", {0, -build.ankle, build.foot});
+  if (build.foot_joints != FootJoints::none) limb("foot", "shin", {0, -build.shin, 0});
+  if (build.foot_joints == FootJoints::with_toes)
+    limb("toe", "foot", {0, -build.ankle, build.foot});
+}
+
+void Person::add_soles(doc::Primitive& points) const {
+  for (const auto& [side, outwards] : {std::pair{".L", 1.0}, {".R", -1.0}}) {
+    for (const double z : {-build.sole / 3, std::min(build.foot, build.sole), build.sole}) {
+      std::string key = build.foot_joints == FootJoints::none ? "shin" : "foot";
+      if (build.foot_joints == FootJoints::with_toes && z > build.foot) key = "toe";
+      for (const double x : {0.6, 1.4}) {
+        points.positions.push_back(cast<float>(Vec3d{outwards * x * build.hip_width, 0, z}));
+        points.joints.push_back(static_cast<std::uint16_t>((*this)[key + side]));
+        points.weights.push_back(1);
+      }
+    }
+  }
 }
 
 std::vector<VQd> Person::world_in(const Stand& stand) const {

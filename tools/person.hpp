@@ -13,6 +13,8 @@ namespace rigor::test {
 
 enum class Names : std::uint8_t { mixamo, unreal, biped, rigify, hinges, numbers, none };
 
+enum class FootJoints : std::uint8_t { with_toes, stiff, none };
+
 /// In metres. The defaults stand 1.8 m tall, with the head's joint at 1.64.
 struct Build {
   double thigh = 0.44;
@@ -29,6 +31,11 @@ struct Build {
   bool has_twist_joints = false;
   bool has_fingers = false;
   bool has_loose_feet = false;  ///< Below a root, as in an IK rig.
+  FootJoints foot_joints = FootJoints::with_toes;
+  /// How far ahead of the ankle a flat sole reaches. It goes a third as far behind, and has a
+  /// vertex at each corner and on each side of the toe joint. With 0 there is none.
+  double sole = 0;
+  double stoop = 0;  ///< How far the head is ahead of the neck.
 
   Names names = Names::mixamo;
   double arm_drop = 0;          ///< Degrees below the T pose, at rest.
@@ -73,6 +80,7 @@ class Person {
  private:
   void add(const std::string& key, const std::string& parent, const Vec3d& offset);
   void add_side(const std::string& side, double outwards);
+  void add_soles(doc::Primitive& points) const;
   [[nodiscard]] std::vector<VQd> world_in(const Stand& stand) const;
   [[nodiscard]] VQd local_in(std::span<const VQd> world, std::size_t node) const;
 

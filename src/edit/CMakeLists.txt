@@ -42,6 +42,7 @@ rigor_add_layer(edit
   retarget/carry_by_posing.cpp
   retarget/carry_exactly.cpp
   retarget/figure.cpp
+  retarget/foot_roll.cpp
   retarget/humanoid.cpp
   retarget/leftovers.cpp
   retarget/leg_solver.cpp
@@ -55,6 +56,8 @@ rigor_add_layer(edit
   retarget/poser.cpp
   retarget/roles_by_names.cpp
   retarget/roles_by_shape.cpp
+  retarget/shoe.cpp
+  retarget/standing.cpp
   retarget/t_pose.cpp
   support/channels.cpp
   support/clip_names.cpp

@@ -176,20 +176,33 @@ TEST(Retarget, ChecksSidesAgainstTheWayThatTheFeetPoint) {
                    edited(edit::merge_clips(model.document, source.document)).document);
 }
 
-TEST(Retarget, FeetAreLostIfTheSourceHasNoneToPlantThemBy) {
-  Person source = on_a_walk({.has_skin = false});
-  source.document.skins.clear();
-  std::vector<std::uint32_t> kept;
-  for (std::uint32_t node = 0; node < source.document.nodes.size(); ++node) {
-    const std::string& name = source.document.nodes[node].name;
-    if (name.find("Foot") == std::string::npos && name.find("Toe") == std::string::npos)
-      kept.push_back(node);
+TEST(Retarget, GivesOneMotionWhetherOrNotTheClipsHaveABindPose) {
+  // An elbow that is only a little bent also leans sideways, which is no roll of the upper arm.
+  const auto strolling = [](const Person& person, double time) {
+    Stand stand = person.walking(time);
+    stand.turns["forearm.L"] =
+        mul(mul(turn({0, 0, 1}, 11), turn({0, -1, 0}, 22)), stand.turns["arm.L"]);
+    return stand;
+  };
+  const Person model({.shin = 0.5, .stoop = 0.03, .names = Names::unreal, .axes_seed = 3});
+  for (const auto& [has_skin, axes_seed] : {std::pair{true, 0}, {false, 0}, {false, 8}}) {
+    SCOPED_TRACE(axes_seed);
+    Person source({.stoop = 0.03,
+                   .arm_drop = 50,
+                   .axes_seed = static_cast<std::uint64_t>(axes_seed),
+                   .has_skin = has_skin});
+    source.add_clip(1, [&](double time) { return strolling(source, time); });
+    source.rest_in(source.walking(0.8));
+    const std::vector<Affined> got =
+        world_of(edited(edit::merge_clips(model.document, source.document)).document, {0, 0.3});
+    const std::vector<Affined> wanted = world_of(source.document, {0, 0.3});
+    for (const std::string key : {"neck0", "head", "arm.L"}) {
+      // With neither a pose nor square axes, only the bend can tell of the roll.
+      if (axes_seed > 0 && key == "arm.L") continue;
+      EXPECT_LT(degrees(angle_between(model.turn_in(got, key), source.turn_in(wanted, key))), 4)
+          << key;
+    }
   }
-  ASSERT_FALSE(keep_nodes(source.document, kept));
-  const Person model({.shin = 0.5, .names = Names::unreal});
-  const edit::MergeCost cost = edited(edit::merge_clips(model.document, source.document)).cost;
-  ASSERT_EQ(std::ranges::count(cost.warnings, Severity::loss, &Warning::severity), 1);
-  EXPECT_THAT(messages(cost.warnings), testing::Contains(testing::HasSubstr("no foot joints")));
 }
 
 TEST(Retarget, AStretchThatWasAnimatedStaysAStretchOnAnyCreature) {
@@ -208,28 +221,6 @@ TEST(Retarget, AStretchThatWasAnimatedStaysAStretchOnAnyCreature) {
     EXPECT_NEAR(length(world[head].origin - world[spine].origin), neck, 1e-6);
     EXPECT_NEAR(length(world[spine].origin - world[hips].origin), 0.3, 1e-6);
   }
-}
-
-TEST(MeasureRetargeting, ASoleThatPitchesThroughTheFloorFails) {
-  Person model({.shin = 0.5, .names = Names::unreal});
-  Person source;
-  source.add_clip(1, [](double time) {
-    return Stand{{{"foot.L", turn({1, 0, 0}, -12 * std::min(4 * time, 1.0))}}};
-  });
-  const auto foot_height = [&] {
-    const auto [result, cost] = edited(edit::merge_clips(model.document, source.document));
-    const auto measures = *edit::measure_retargeting(source.document, result, cost.map);
-    return *std::ranges::find(measures, RetargetAspect::foot_height,
-                              &edit::RetargetMeasure::aspect);
-  };
-  EXPECT_TRUE(foot_height().holds());
-  // A spur that reaches a metre behind the heel goes down as the toes go up.
-  doc::Primitive& skin = model.document.meshes[0].primitives[0];
-  for (std::size_t v = 0; v < skin.positions.size(); ++v) {
-    if (model.document.skins[0].joints[skin.joints[v]] == model["foot.L"])
-      skin.positions[v] = {0.1F, 0, -1};
-  }
-  EXPECT_NEAR(foot_height().value, std::sin(radians(12.0)), 0.03);
 }
 
 TEST(MeasureRetargeting, FindsEachKindOfFaultWithItsJoint) {

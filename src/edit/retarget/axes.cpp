@@ -113,6 +113,7 @@ class PoseMatcher {
   [[nodiscard]] MatchedPoses in_t_poses() const {
     const auto& [own, other] = *pairing_.roles;
     MatchedPoses poses{t_pose(model_, own), t_pose(source_, other)};
+    if (!find_neutral_pose(source_, other)) discount_curve(poses);
     // What is no part of the body, such as a root, is the same at rest.
     for (std::uint32_t node = 0; node < model_.size(); ++node) {
       const doc::Index source = pairing_.sources[node];
@@ -125,6 +126,27 @@ class PoseMatcher {
 
  private:
   static constexpr double same_direction = radians(0.5);
+
+  /// The trunk of a source that never stands at ease was laid straight. At ease it would curve much
+  /// as the model's does, and the model must not gain that curve a second time.
+  void discount_curve(MatchedPoses& poses) const {
+    const auto& [own, other] = *pairing_.roles;
+    const auto lean_of = [](const Stance& stance, doc::Index from, doc::Index to) {
+      const Vec3d bone = from && to ? line_in(stance, *from, *to) : Vec3d{};
+      return std::atan2(bone.z, std::abs(bone.y));
+    };
+    const std::vector<std::uint32_t> trunk = model_.path(*own.hips, own.head.value_or(own.top()));
+    for (std::size_t i = 0; i + 1 < trunk.size(); ++i) {
+      if (model_.is_below(*own.sides[0].leg.upper, trunk[i])) continue;
+      const bool is_neck = model_.is_below(trunk[i], own.top());
+      const double lean = lean_of(poses.model, trunk[i], trunk[i + 1]) -
+                          (is_neck ? lean_of(poses.source, other.neck, other.head)
+                                   : lean_of(poses.source, other.spine, other.neck));
+      const double most = radians(is_neck ? 20.0 : 8.0);
+      Quatd& rotation = poses.model[trunk[i]].rotation;
+      rotation = mul(rotation, from_axis_angle(Vec3d{1, 0, 0}, -std::clamp(lean, -most, most)));
+    }
+  }
 
   [[nodiscard]] std::vector<Lines> lines_in(const Stance& own, const Stance& other) const {
     std::vector<Lines> lines;

@@ -11,7 +11,7 @@ std::vector<Track> tracks_for(const Plan& plan) {
   const std::vector<Animated>& animated = plan.pairing.source.animated;
   const bool may_scale = std::ranges::any_of(animated, &Animated::scale);
   std::vector<Track> tracks;
-  for (std::uint32_t node = 0; node < plan.nodes.size(); ++node) {
+  for (std::uint32_t node = 0; node < plan.pairing.model.own_size; ++node) {
     const std::optional<Drive>& drive = plan.drives[node];
     const bool is_loose = plan.anchors.contains(node);
     if (!drive && !is_loose) continue;
@@ -64,11 +64,11 @@ Carried carry_by_posing(const Pairing& pairing) {
                      .scale = plan.legs.scale}};
   for (const doc::Clip& clip : pairing.source.clips)
     carried.tracks.push_back(pose_clip(plan, contacts, clip));
-  for (const std::optional<Drive>& drive : plan.drives) {
+  for (const std::optional<Drive>& drive : std::span(plan.drives).first(pairing.model.own_size)) {
     NodeSource& source = carried.sources.emplace_back();
     if (!drive) continue;
     const Follow& nearer = drive->share > 0.5 ? drive->second : drive->first;
-    source = {nearer.node, {nearer.turn}};
+    source = {pairing.source.in_file(nearer.node), {nearer.turn}};
   }
   return carried;
 }

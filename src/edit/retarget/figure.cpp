@@ -244,6 +244,7 @@ Figure::Figure(const Document& of_document, std::span<const doc::Clip> of_clips)
     : document(of_document),
       nodes(document.nodes),
       clips(of_clips),
+      own_size(nodes.size()),
       hierarchy(nodes),
       is_joint(find_skeleton(document)),
       moves_vertices(find_vertex_movers(document)),

@@ -18,6 +18,21 @@ using Stance = std::vector<VQd>;
   return v - axis * dot(v, axis);
 }
 
+/// From 1 at 0 down to 0 at 1, level at both ends.
+[[nodiscard]] inline double fade(double x) {
+  return x <= 0 ? 1 : x >= 1 ? 0 : 1 - x * x * (3 - 2 * x);
+}
+
+/// The largest number from 0 to 1 that `fits`, to a thousandth. All smaller ones fit too.
+template <class Fits>
+[[nodiscard]] double largest_share(Fits fits) {
+  double share = 0;
+  for (int halving = 1; halving <= 10; ++halving) {
+    if (const double more = share + std::ldexp(1.0, -halving); fits(more)) share = more;
+  }
+  return share;
+}
+
 /// The turn about the unit vector `axis` that brings `from` nearest to `to`.
 [[nodiscard]] Quatd turn_about(const Vec3d& axis, const Vec3d& from, const Vec3d& to);
 
@@ -69,6 +84,10 @@ struct Figure {
 
   [[nodiscard]] std::size_t size() const { return nodes.size(); }
   [[nodiscard]] doc::Index parent(std::uint32_t node) const { return parent_of(nodes[node]); }
+  /// The node, or its parent if it is not the file's own.
+  [[nodiscard]] std::uint32_t in_file(std::uint32_t node) const {
+    return node < own_size ? node : *parent(node);
+  }
   [[nodiscard]] bool is_below(std::uint32_t node, std::uint32_t upper) const {
     return node != upper && hierarchy.is_at_or_above(upper, node);
   }
@@ -95,6 +114,7 @@ struct Figure {
   const Document& document;
   std::span<const doc::Node> nodes;
   std::span<const doc::Clip> clips;
+  std::size_t own_size;  ///< How many of the nodes are the file's. A `Match` may add some.
   Hierarchy hierarchy;
   std::vector<bool> is_joint;        ///< Of a skin, or any node if there is no skin.
   std::vector<bool> moves_vertices;  ///< By its weights, or by a rigid mesh that it carries.

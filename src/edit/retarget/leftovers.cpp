@@ -71,12 +71,11 @@ class LeftoverLister {
   }
 
   void run() {
-    for (std::uint32_t node = 0; node < model_.size(); ++node) {
+    for (std::uint32_t node = 0; node < model_.own_size; ++node) {
       if (model_.is_joint[node] && !cost_.sources[node].node && !model_.nodes[node].skin)
         cost_.unmatched_joints.push_back(label_of(model_.nodes, node));
     }
     list_joints();
-    list_feet();
     list_channels();
     for (const std::uint32_t node : unmatched_)
       cost_.unmatched_nodes.push_back(label_of(source_.nodes, node));
@@ -89,7 +88,7 @@ class LeftoverLister {
   }
 
   [[nodiscard]] bool is_idle(std::uint32_t node) const {
-    return !cost_.sources[node].node && !pairing_.sources[node];
+    return !pairing_.sources[node] && !cost_.sources[node].node;
   }
 
   /// A joint of the model that moves vertices, has no source, and could be what `source` is meant
@@ -157,20 +156,6 @@ class LeftoverLister {
     }
     warn(Severity::loss, props, "an animated mesh that the model lacks. Add it to the model");
     warn(Severity::note, unseen, "animated, but the model has no such joint");
-  }
-
-  /// A foot is planted by its partner. Without one it turns with its shin, and into the ground.
-  void list_feet() {
-    if (!pairing_.roles || pairing_.kinship == Kinship::own_skeleton) return;
-    const auto& [own, other] = *pairing_.roles;
-    std::vector<std::string> feet;
-    for (std::size_t i = 0; i < 2; ++i) {
-      const Limb& leg = own.sides[i].leg;
-      if (leg.end && leg.upper && pairing_.sources[*leg.upper] && !other.sides[i].leg.end)
-        feet.push_back(label_of(model_.nodes, *leg.end));
-    }
-    warn(Severity::loss, feet,
-         "the clips' legs have no foot joints, so nothing keeps these feet on the ground");
   }
 
   void list_channels() {

@@ -5,9 +5,7 @@
 namespace rigor::edit::retargeting {
 namespace {
 
-constexpr double easy_turn = radians(7.0);  ///< Of a thigh or a shin.
-constexpr double most_turn_in_air = radians(11.0);
-constexpr double most_tilt = radians(8.0);
+constexpr double most_tilt = radians(9.0);
 constexpr double most_heel = radians(35.0);
 
 double full_length(const LegFrame& leg) {
@@ -27,8 +25,8 @@ std::array<Vec3d, 2> bones_along(const LegFrame& leg, const Vec3d& line) {
   const Vec3d along = normalize(line);
   const Vec3d front = normalize(across(transform_vector(leg.front, swing), along));
   Vec3d pole = across(transform_vector(thigh, swing), along);
-  if (const double ahead = dot(pole, front) / (a + b); ahead > -0.1 && ahead < 0.02)
-    pole += front * ((0.02 - ahead) * (a + b));
+  const double straightness = fade((length(pole) / (a + b) - 0.04) / 0.06);
+  pole += front * (std::max(0.02 * (a + b) - dot(pole, front), 0.0) * straightness);
 
   const double down = (a * a - b * b + span * span) / (2 * span);
   const Vec3d knee = along * down + normalize(pole) * std::sqrt(std::max(a * a - down * down, 0.0));
@@ -47,54 +45,63 @@ Quatd tilt_of(const Give& give) {
 
 }  // namespace
 
+double LegSolver::heel_height(std::size_t leg) const {
+  const FootPlace& source = legs_[leg].feet.source;
+  return (source.ankle_lift - source.toe_lift) * plan_.legs.scale / plan_.legs.length;
+}
+
 Quatd LegSolver::heel_turn(std::size_t leg, const Give& give) const {
-  if (!plan_.pairing.roles) return {};
-  const LegFrame& frame = legs_[leg];
-  const FootPlace& source = frame.feet[1];
-  const double raised =
-      (source.ankle_lift - source.toe_lift) * plan_.legs.scale / plan_.legs.length;
-  const double share = std::clamp(give.heels[leg], 0.0, 1.0) * (1 - fade((raised - 0.01) / 0.06));
-  return from_axis_angle(frame.heel_axis, most_heel * share * frame.hold);
+  if (!plan_.pairing.roles || !(give.heels[leg] > 0)) return {};
+  // A foot that stands on its heel cannot raise it.
+  const double share = std::min(give.heels[leg], 1.0) * fade(-heel_height(leg) / 0.02);
+  return from_axis_angle(legs_[leg].heel_axis, most_heel * share * legs_[leg].hold);
 }
 
 Vec3d LegSolver::line_of(std::size_t leg, const Give& give) const {
   const LegFrame& frame = legs_[leg];
-  const auto& [own, other] = frame.feet;
+  const FootPlace& own = frame.feet.model;
   const Vec3d hip =
       frame.pivot + transform_vector(frame.hip - frame.pivot, tilt_of(give)) + give.hips;
   const Vec3d heel = own.toe + transform_vector(own.ankle - own.toe, heel_turn(leg, give));
   Vec3d shift = lerp(hip - frame.hip, frame.shift, frame.hold);
 
-  // A foot in the air keeps out of the ground, unless the source's is well into it.
-  const double depth = std::max(-other.clearance() * plan_.legs.scale, 0.0);
-  const double rise = -depth - own.clearance() - shift.y;
-  if (rise > 0) shift.y += rise * fade(depth / (0.05 * plan_.legs.length));
+  shift.y += std::max(frame.feet.dig() - shift.y, 0.0) * frame.feet.on_this_level;
   return heel + shift - hip;
 }
 
-double LegSolver::strain(const Give& give) const {
+double LegSolver::strain(const Give& give, const Effort& effort) const {
   double sum = 0;
   for (std::size_t leg = 0; leg < legs_.size(); ++leg) {
     const LegFrame& frame = legs_[leg];
-    if (frame.hold == 0) continue;
+    // The ground pushes on a foot that would scrape it, planted or not.
+    const double scrape = frame.feet.dig() * frame.feet.on_this_level / (0.02 * plan_.legs.length);
+    const double weight = std::max(frame.hold * frame.hold, 1 - fade(scrape));
+    if (weight == 0) continue;
     const Vec3d line = line_of(leg, give);
-    const double turn = std::max(turn_along(frame, line) / easy_turn - 1, 0.0);
-    // The last of a leg's straightening snaps its knee, so half of what is left is kept in hand.
-    const double reach = (full_length(frame) + length(frame.ankle() - frame.hip)) / 2;
-    const double beyond = std::max(length(line) - reach, 0.0) / (0.02 * plan_.legs.length);
-    sum += (turn * turn * turn + beyond * beyond) * frame.hold * frame.hold;
+    const double turn =
+        std::max(turn_along(frame, line) - effort.easy_turn, 0.0) / effort.hard_turn;
+    const double reach =
+        std::lerp(length(frame.ankle() - frame.hip), full_length(frame), effort.straightening);
+    const double beyond = std::max((length(line) - reach) / plan_.legs.length - effort.slack, 0.0) /
+                          effort.hard_reach;
+    sum += (turn * turn * turn + beyond * beyond) * weight;
   }
   return sum;
 }
 
-Give LegSolver::ease(const Give& start) const {
-  if (!plan_.hips || strain(start) < 1e-3) return start;
+Give LegSolver::ease(const Give& start, const Effort& effort) const {
+  if (!plan_.hips || strain(start, effort) < 1e-3) return start;
   const double far = 0.2 * plan_.legs.length;
+  // A heel that is down stays down, but as a last resort.
+  Vec3d heels_down;
+  for (std::size_t leg = 0; leg < legs_.size() && plan_.pairing.roles; ++leg)
+    heels_down[leg] = fade((heel_height(leg) - 0.01) / 0.06);
   const auto cost = [&](const Give& give) {
     const Vec3d moved = (give.hips - start.hips) / far;
     const double over = std::max(length(give.tilt) - 1, 0.0);
-    return strain(give) + dot(moved, moved) + 0.1 * dot(give.tilt, give.tilt) + 10 * over +
-           0.1 * dot(give.heels, give.heels);
+    return strain(give, effort) + dot(moved, moved) + 0.1 * dot(give.tilt, give.tilt) +
+           100 * over * over + 0.1 * dot(give.heels, give.heels) +
+           1.5 * (heels_down.x * std::abs(give.heels.x) + heels_down.y * std::abs(give.heels.y));
   };
   std::vector<Give> moves;
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -107,8 +114,8 @@ Give LegSolver::ease(const Give& start) const {
   // A compass search: it tries each move both ways, and halves the step once none helps.
   Give best = start;
   double least = cost(best);
-  double step = 0.25;
-  for (int round = 0; round < 24 && step > 0.02; ++round) {
+  double step = effort.first_step;
+  for (int round = 0; round < 24 && step > effort.first_step / 12; ++round) {
     const double before = least;
     for (const Give& move : moves) {
       for (const double way : {step, -step}) {
@@ -145,6 +152,8 @@ Footing LegSolver::solve(Give give) const {
     if (give.hips == before) break;
   }
 
+  // Other creatures' legs differ more, and have no direction to keep.
+  const double most_turn_in_air = radians(plan_.pairing.roles ? 11.0 : 40.0);
   Footing footing{give.hips, tilt_of(give)};
   for (std::size_t leg = 0; leg < legs_.size(); ++leg) {
     const LegFrame& frame = legs_[leg];
@@ -154,12 +163,9 @@ Footing LegSolver::solve(Give give) const {
     const double turn = turn_along(frame, line);
     if (!frame.is_planted && turn > most_turn_in_air) {
       const double allowed = std::lerp(most_turn_in_air, turn, std::pow(frame.hold, 8));
-      double share = 0;
-      for (int halving = 1; halving <= 10; ++halving) {
-        const double more = share + std::ldexp(1.0, -halving);
-        if (turn_along(frame, lerp(free, line, more)) <= allowed) share = more;
-      }
-      line = lerp(free, line, share);
+      line = lerp(free, line, largest_share([&](double share) {
+                    return turn_along(frame, lerp(free, line, share)) <= allowed;
+                  }));
     }
     const auto [thigh, shin] = bones_along(frame, line);
     const Quatd swing = rotation_between(free, line);

@@ -4,6 +4,7 @@
 #include "gait/body.hpp"
 #include "gait/timeline.hpp"
 #include "retarget/axes.hpp"
+#include "retarget/shoe.hpp"
 
 namespace rigor::edit::retargeting {
 
@@ -22,11 +23,34 @@ struct FootPlace {
 struct Sole {
   std::uint32_t ankle = 0;
   doc::Index toe{};
-  Vec3d toe_offset{};  ///< In the ankle's space. It stands for a toe that is no node.
+  /// In the ankle's space. It stands for a toe that is no node, and is zero if there is no telling.
+  Vec3d toe_offset{};
   double ankle_level = 0;
   double toe_level = 0;
+  bool is_stump = false;  ///< The leg has no foot, and `ankle` is where its shin ends.
 
   [[nodiscard]] FootPlace in(const Stance& stance) const;
+};
+
+/// A foot of the model and the source's, at one time.
+struct Feet {
+  FootPlace model{};
+  FootPlace source{};
+  double height = 0;  ///< At which the joints of the model's should be above where they stand.
+  double sole = 0;    ///< Of the lowest point of its mesh above its ground, the toes aside.
+  double toes = 0;    ///< The same of its toes, which bend as far as they can to make way.
+  double depth = 0;   ///< How far its mesh may be in the ground, since the source's is.
+  /// 1, and down to 0 where the source is so far below its ground that it has left it for another.
+  double on_this_level = 1;
+  /// A stump leaves the ground with the source's heel, while the source's toes are still planted.
+  bool can_bear = true;
+
+  /// How much deeper it is in the ground than the source's. It is negative in the air.
+  [[nodiscard]] double dig() const {
+    return std::max(std::min(height, 0.0) - model.clearance(), -depth - sole);
+  }
+  /// How far it must rise to have its height, or further to keep its mesh out of the ground.
+  [[nodiscard]] double lift() const { return std::max(height - model.clearance(), dig()); }
 };
 
 struct Leg {
@@ -34,10 +58,14 @@ struct Leg {
   std::uint32_t knee = 0;
   Vec3d front{};      ///< The way that the knee bends, in the thigh's space.
   Vec3d heel_axis{};  ///< About which the foot turns to raise its heel, in the ankle's space.
-  doc::Index toes{};  ///< Of a humanoid, which bend at the ball of its foot.
-  Vec3d toes_line{};  ///< From there to about their tips, in their own space.
+  Vec3d ahead{};      ///< The way that a humanoid's foot points, in that space.
   Sole model{};
   Sole source{};
+  std::vector<Shoe> shoes{};   ///< The pieces of the model's foot. A humanoid has one.
+  std::optional<Shoe> toes{};  ///< Of a humanoid, which bend at the ball of its foot.
+  double floor = 0;            ///< The level of the lowest point of those, as the model stands.
+  std::vector<Shoe> source_shoes{};  ///< The same, if the source has a mesh and stands in it.
+  double source_floor = 0;
 };
 
 struct Legs {
@@ -47,11 +75,12 @@ struct Legs {
   /// A pose in which the source stands on its ground, if its file has one.
   const Stance* standing = nullptr;
 
+  /// One for each leg.
+  [[nodiscard]] std::vector<Feet> feet_in(const Stance& model, const Stance& source) const;
+
   /// How far the model's foot moves over the ground from `from` to `to`, beyond what the source's
-  /// does. Each is a foot of the model and of the source. A foot pivots on its toe unless that is
-  /// raised.
-  [[nodiscard]] Vec3d slip(const std::array<FootPlace, 2>& from,
-                           const std::array<FootPlace, 2>& to) const;
+  /// does. A foot pivots on its toe unless that is raised.
+  [[nodiscard]] Vec3d slip(const Feet& from, const Feet& to) const;
 };
 
 /// Those that both skeletons have, whatever the creature.

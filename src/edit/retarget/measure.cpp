@@ -1,7 +1,6 @@
 /// How well retargeted clips follow their sources. It takes the legs, the grounds and the T poses
 /// from the two skeletons, and all motion of the model from the clips as they are played.
 #include <algorithm>
-#include <map>
 
 #include "retarget/match.hpp"
 #include "retarget/planting.hpp"
@@ -10,83 +9,22 @@ namespace rigor::edit {
 namespace retargeting {
 namespace {
 
-/// Calls `visit(node, place)` for each vertex that the paired joints move, with the node that moves
-/// it most and where it is at rest.
-template <class Visit>
-void for_each_vertex(const Pairing& pairing, Visit visit) {
-  const Figure& model = pairing.model;
-  for (std::uint32_t node = 0; node < model.size(); ++node) {
-    const doc::Node& own = model.nodes[node];
-    if (!own.mesh || !(own.skin || pairing.uppers[node])) continue;
-    std::vector<std::uint32_t> joints{node};
-    std::vector<Affined> palette{to_affine(model.rest.states[node])};
-    if (own.skin) {
-      const doc::Skin& skin = model.document.skins[*own.skin];
-      joints = skin.joints;
-      palette.clear();
-      for (std::size_t i = 0; i < skin.joints.size(); ++i)
-        palette.push_back(
-            mul(skin.inverse_binds.empty() ? Affined{} : cast<double>(skin.inverse_binds[i]),
-                to_affine(model.rest.states[skin.joints[i]])));
-    }
-    for (const doc::Primitive& primitive : model.document.meshes[*own.mesh].primitives) {
-      const std::size_t width = own.skin ? primitive.weights_per_vertex : 0;
-      for (std::size_t v = 0; v < primitive.positions.size() && (width > 0 || !own.skin); ++v) {
-        const auto weights = std::span(primitive.weights).subspan(v * width, width);
-        const auto heaviest =
-            static_cast<std::size_t>(std::ranges::max_element(weights) - weights.begin());
-        const std::size_t entry = width > 0 ? primitive.joints[v * width + heaviest] : 0;
-        visit(joints[entry], transform_point(cast<double>(primitive.positions[v]), palette[entry]));
-      }
-    }
-  }
-}
-
 /// From the lowest to the highest of the paired joints and of the vertices that they move, at rest.
 double height_of(const Pairing& pairing) {
   double low = std::numeric_limits<double>::max();
   double high = std::numeric_limits<double>::lowest();
-  const auto take = [&](std::uint32_t /*node*/, const Vec3d& point) {
-    low = std::min(low, point.y);
-    high = std::max(high, point.y);
+  const auto take = [&](std::uint32_t node, const Vec3d& place) {
+    const double level = transform_point(place, pairing.model.rest.world[node]).y;
+    low = std::min(low, level);
+    high = std::max(high, level);
   };
   for (std::uint32_t node = 0; node < pairing.model.size(); ++node) {
-    if (pairing.sources[node]) take(node, pairing.model.rest.world[node].translation);
+    if (pairing.sources[node]) take(node, {});
   }
-  for_each_vertex(pairing, take);
-  return high - low;
-}
-
-/// The mesh of one of the model's feet.
-struct Shoe {
-  std::map<std::uint32_t, std::vector<Vec3d>> points{};  ///< By node, in its space without scale.
-  double level = 0;                                      ///< Of the lowest, as the model stands.
-
-  /// `place(node)` gives a node's rotation and origin in the world.
-  template <class Place>
-  [[nodiscard]] double lowest(Place place) const {
-    double least = std::numeric_limits<double>::max();
-    for (const auto& [node, own] : points) {
-      const VQd world = place(node);
-      const Vec3d up = inverse_transform_vector(Vec3d{0, 1, 0}, world);
-      for (const Vec3d& point : own) least = std::min(least, dot(point, up) + world.translation.y);
-    }
-    return least;
-  }
-};
-
-std::vector<Shoe> find_shoes(const Pairing& pairing, const Legs& legs) {
-  const Figure& model = pairing.model;
-  std::vector<Shoe> shoes(legs.all.size());
-  for_each_vertex(pairing, [&](std::uint32_t node, const Vec3d& place) {
-    for (std::size_t i = 0; i < shoes.size(); ++i) {
-      if (model.hierarchy.is_at_or_above(legs.all[i].model.ankle, node))
-        shoes[i].points[node].push_back(transform_point(place, inverse(model.rest.world[node])));
-    }
+  for_each_vertex(pairing.model, [&](std::uint32_t node, const Vec3d& place) {
+    if (pairing.sources[node] || pairing.uppers[node]) take(node, place);
   });
-  for (Shoe& shoe : shoes)
-    shoe.level = shoe.lowest([&](std::uint32_t node) { return model.reference()[node]; });
-  return shoes;
+  return high - low;
 }
 
 /// The posed times and those halfway between, without those at a jump, where a rounded time could
@@ -113,7 +51,6 @@ class RetargetMeter {
         source_(pairing.source),
         contacts_(source_, plan_.legs),
         foot_limit_(0.01 * height_of(pairing) / 1.8),
-        shoes_(find_shoes(pairing, plan_.legs)),
         world_(model_.size()) {}
 
   std::optional<Error> measure(const PlayedClip& played) {
@@ -138,21 +75,25 @@ class RetargetMeter {
     for (std::size_t i = 0; i < times.size(); ++i) {
       time_ = times[i];
       posture.play(clip, time_, source_.hierarchy);
-      const std::vector<Affined> matrices = played.world(time_);
-      if (matrices.size() < model_.size())
+      std::vector<Affined> matrices = played.world(time_);
+      if (matrices.size() < model_.own_size)
         return Error{"a played clip lacks some of the model's nodes"};
-      for (std::size_t node = 0; node < world_.size(); ++node)
-        world_[node].translation = matrices[node].origin;
+      take_pose(matrices);
       measure_bones();
       if (plan_.pairing.roles) measure_humanoid(posture, matrices);
+      const std::vector<Feet> feet = plan_.legs.feet_in(world_, posture.world);
       for (std::size_t k = 0; k < contacts.size(); ++k) {
         const Leg& leg = plan_.legs.all[k];
-        if (planted[k][i] && !is_resized(source_, posture, leg.source.ankle)) {
-          measure_foot(leg, posture, matrices, contacts[k]);
-          measure_shoe(k, contacts[k]->last[1], matrices);
-        } else {
-          contacts[k].reset();
+        const bool counts = !is_resized(source_, posture, leg.source.ankle);
+        Feet pair = feet[k];
+        pair.sole = std::min(pair.sole, pair.toes);
+        if (counts && planted[k][i] && pair.can_bear) {
+          measure_foot(leg, pair, contacts[k]);
+          continue;
         }
+        contacts[k].reset();
+        if (counts && pair.on_this_level == 1 && pair.dig() > most_scrape * foot_limit_)
+          note(RetargetAspect::foot_height, pair.dig(), leg.model.ankle);
       }
     }
     return std::nullopt;
@@ -167,8 +108,11 @@ class RetargetMeter {
   }
 
  private:
+  /// Of a foot that is not planted, in foot limits. An animator's own feet scrape by a few.
+  static constexpr double most_scrape = 5;
+
   struct Contact {
-    std::array<FootPlace, 2> last;
+    Feet last;
     Vec3d slid{};
   };
 
@@ -177,12 +121,29 @@ class RetargetMeter {
     const auto index = static_cast<std::size_t>(aspect);
     if (!std::isfinite(value)) value = std::numeric_limits<double>::max();
     if (!worst_[index] || value > worst_[index]->value)
-      worst_[index] = {aspect, value, limits[index], clip_, time_, joint};
+      worst_[index] = {aspect, value, limits[index], clip_, time_, model_.in_file(joint)};
   }
 
   [[nodiscard]] Quatd rotation_in(std::span<const Affined> matrices, std::uint32_t node) const {
     const Mat3d unmirrored = scale_rows(model_.rest.mirrors[node], axes(matrices[node]));
     return nearest_vq(to_affine(unmirrored)).value.rotation;
+  }
+
+  /// Adds the matrices of the legs' ends, and fills `world_`. Only the feet need their rotations.
+  void take_pose(std::vector<Affined>& matrices) {
+    matrices.resize(model_.own_size);
+    for (const doc::Node& end : model_.nodes.subspan(model_.own_size))
+      matrices.push_back(mul(to_affine(end.rest), matrices[*parent_of(end)]));
+    for (std::size_t node = 0; node < world_.size(); ++node)
+      world_[node].translation = matrices[node].origin;
+    const auto turn = [&](std::uint32_t node) {
+      world_[node].rotation = rotation_in(matrices, node);
+    };
+    for (const Leg& leg : plan_.legs.all) {
+      if (!leg.model.toe) turn(leg.model.ankle);
+      if (leg.toes) turn(leg.toes->node);
+      for (const Shoe& shoe : leg.shoes) turn(shoe.node);
+    }
   }
 
   /// The source of the nearest node at or above `node` that has one.
@@ -239,29 +200,10 @@ class RetargetMeter {
     }
   }
 
-  void measure_foot(const Leg& leg, const Posture& posture, std::span<const Affined> matrices,
-                    std::optional<Contact>& contact) {
-    const std::uint32_t ankle = leg.model.ankle;
-    if (!leg.model.toe) world_[ankle].rotation = rotation_in(matrices, ankle);
-    const std::array feet{leg.model.in(world_), leg.source.in(posture.world)};
+  void measure_foot(const Leg& leg, const Feet& feet, std::optional<Contact>& contact) {
     contact = {feet, contact ? contact->slid + plan_.legs.slip(contact->last, feet) : Vec3d{}};
-    note(RetargetAspect::foot_slide, length(contact->slid), ankle);
-    note(RetargetAspect::foot_height,
-         std::abs(feet[0].clearance() - feet[1].clearance() * plan_.legs.scale), ankle);
-  }
-
-  /// A foot's joints can be at the right height while a long sole pitches through the floor.
-  void measure_shoe(std::size_t leg, const FootPlace& source, std::span<const Affined> matrices) {
-    constexpr double most_dip = 5;  // In foot limits. An animator's own soles dip by a few.
-    if (shoes_[leg].points.empty()) return;
-    // A source that is far below its ground has gone down a step.
-    const double lift = source.clearance() * plan_.legs.scale;
-    const double floor = shoes_[leg].level + (lift < -0.15 * plan_.legs.length ? lift : 0);
-    const double depth = floor - shoes_[leg].lowest([&](std::uint32_t node) {
-      return VQd{rotation_in(matrices, node), matrices[node].origin};
-    });
-    if (depth > most_dip * foot_limit_)
-      note(RetargetAspect::foot_height, depth, plan_.legs.all[leg].model.ankle);
+    note(RetargetAspect::foot_slide, length(contact->slid), leg.model.ankle);
+    note(RetargetAspect::foot_height, std::abs(feet.lift()), leg.model.ankle);
   }
 
   Plan plan_;
@@ -269,8 +211,7 @@ class RetargetMeter {
   const Figure& source_;
   ContactReader contacts_;
   double foot_limit_;
-  std::vector<Shoe> shoes_;  ///< One for each leg.
-  Stance world_;             ///< The model's in the frame that is being measured.
+  Stance world_;  ///< The model's in the frame that is being measured.
   std::size_t clip_ = 0;
   std::vector<bool> is_scaled_;  ///< For each node of the source, whether that clip scales it.
   double time_ = 0;

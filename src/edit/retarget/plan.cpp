@@ -100,9 +100,9 @@ class Planner {
       if (node && plan_.drives[*node]) plan_.drives[*node]->leads = true;
     }
     for (const Leg& leg : plan_.legs.all) {
-      if (leg.toes && !plan_.drives[*leg.toes])
-        plan_.drives[*leg.toes] = {.first = follow(*leg.toes, leg.source.ankle),
-                                   .is_paired = false};
+      if (leg.toes && !plan_.drives[leg.toes->node])
+        plan_.drives[leg.toes->node] = {.first = follow(leg.toes->node, leg.source.ankle),
+                                        .is_paired = false};
     }
     for (std::size_t i = 0; i < 2; ++i) {
       aim(own.sides[i].arm, other.sides[i].arm);

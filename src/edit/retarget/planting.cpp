@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "retarget/foot_roll.hpp"
 #include "retarget/leg_solver.hpp"
 
 namespace rigor::edit::retargeting {
@@ -29,37 +30,48 @@ void fade_between(std::vector<Value>& values, std::span<const Span> spans,
   }
 }
 
-/// Each value's mean with those within `seconds` of it, the nearest counting most.
-std::vector<Give> blurred(std::span<const Give> values, std::span<const double> times,
-                          double seconds) {
-  std::vector<Give> means;
-  for (const double time : times) {
-    Give sum;
-    double total = 0;
-    auto k =
-        static_cast<std::size_t>(std::ranges::lower_bound(times, time - seconds) - times.begin());
-    for (; k < times.size() && times[k] <= time + seconds; ++k) {
-      const double width = times[std::min(k + 1, times.size() - 1)] - times[k > 0 ? k - 1 : 0];
-      const double weight = fade(std::abs(times[k] - time) / seconds) * (width + 1e-9);
-      sum += values[k] * weight;
-      total += weight;
-    }
-    means.push_back(sum / total);
+/// The bounds of some shifts over the ground, and of none.
+struct Range {
+  Vec3d low{};
+  Vec3d high{};
+
+  void take(const Vec3d& shift) {
+    low = {std::min(low.x, shift.x), 0, std::min(low.z, shift.z)};
+    high = {std::max(high.x, shift.x), 0, std::max(high.z, shift.z)};
   }
-  return means;
+};
+
+/// For each leg and time, whether the foot is planted then or halfway to a neighbour. Keys must
+/// hold a foot on both sides of any moment at which it is planted.
+std::vector<std::vector<bool>> planted_about(const ContactReader& contacts, const doc::Clip& clip,
+                                             std::span<const double> times) {
+  std::vector<double> halves;
+  halves.reserve(2 * times.size() + 1);
+  halves.push_back(times.front());
+  for (std::size_t i = 0; i < times.size(); ++i)
+    halves.insert(halves.end(),
+                  {times[i], (times[i] + times[std::min(i + 1, times.size() - 1)]) / 2});
+  std::vector<std::vector<bool>> planted = contacts.planted(clip, halves);
+  for (std::vector<bool>& foot : planted) {
+    for (std::size_t i = 0; i < times.size(); ++i)
+      foot[i] = foot[2 * i] || foot[2 * i + 1] || foot[2 * i + 2];
+    foot.resize(times.size());
+  }
+  return planted;
 }
 
 class Planter {
  public:
   Planter(const Plan& plan, const ContactReader& contacts, const doc::Clip& clip,
           std::span<const double> times)
-      : plan_(plan), legs_(plan.legs), frames_(times.size()) {
-    const std::vector<std::vector<bool>> planted = contacts.planted(clip, times);
+      : plan_(plan), legs_(plan.legs), clip_(clip), frames_(times.size()) {
+    const std::vector<std::vector<bool>> planted = planted_about(contacts, clip, times);
     Poser poser(plan, clip);
     for (std::size_t i = 0; i < times.size(); ++i) {
       poser.pose(times[i]);
+      const std::vector<Feet> feet = legs_.feet_in(poser.world(), poser.source().world);
       for (std::size_t leg = 0; leg < legs_.all.size(); ++leg)
-        frames_[i].push_back(frame_of(legs_.all[leg], poser, planted[leg][i]));
+        frames_[i].push_back(frame_of(legs_.all[leg], poser, feet[leg], planted[leg][i]));
     }
     // A cycle is planted as three laps of itself, so that a contact over its seam is one contact.
     const int laps = is_cycle() ? 3 : 1;
@@ -77,39 +89,49 @@ class Planter {
   }
 
   [[nodiscard]] std::vector<Footing> run() {
-    for (std::size_t leg = 0; leg < legs_.all.size(); ++leg) find_shifts(leg);
+    std::vector<Steps> steps;
+    steps.reserve(legs_.all.size());
+    for (std::size_t leg = 0; leg < legs_.all.size(); ++leg) steps.push_back(steps_of(leg));
+    for (std::size_t leg = 0; leg < legs_.all.size(); ++leg) take(leg, nearer_others(leg, steps));
     const auto is_settled = [&](const std::vector<LegFrame>& legs) {
       return LegSolver(plan_, legs).is_settled();
     };
     if (std::ranges::all_of(frames_, is_settled)) return std::vector<Footing>(frames_.size());
 
-    const std::vector<Give> common = blurred(common_shifts(), times_, 0.08);
-    std::vector<Give> eased;
-    eased.reserve(frames_.size());
-    for (std::size_t i = 0; i < frames_.size(); ++i)
-      eased.push_back(LegSolver(plan_, frames_[i]).ease(common[first_ + i]));
-    const std::vector<Give> smooth = blurred(through_laps(eased), times_, 0.035);
+    std::vector<Give> gives = smoothed(common_shifts(), 0.08);
+    gives = smoothed(through_laps(eased(gives, gentle)), 0.035);
+    // Smoothing takes the top off a sudden need, so that is made up again.
+    if (const std::vector<Give> more = eased(gives, utmost); more != gives)
+      gives = eased(smoothed(through_laps(more), 0.025), utmost);
     std::vector<Footing> footings;
     footings.reserve(frames_.size());
-    for (std::size_t i = 0; i < frames_.size(); ++i)
-      footings.push_back(LegSolver(plan_, frames_[i]).solve(smooth[first_ + i]));
+    Poser poser(plan_, clip_);
+    for (std::size_t i = 0; i < frames_.size(); ++i) footings.push_back(solve(i, gives[i], poser));
     return footings;
   }
 
  private:
-  [[nodiscard]] LegFrame frame_of(const Leg& leg, const Poser& poser, bool is_planted) const {
+  /// The contacts of one foot through every lap.
+  struct Steps {
+    std::vector<Span> contacts;
+    std::vector<Vec3d> shifts;  ///< How far it must move from where rotations put it.
+  };
+
+  [[nodiscard]] LegFrame frame_of(const Leg& leg, const Poser& poser, const Feet& feet,
+                                  bool is_planted) const {
     const Stance& world = poser.world();
     LegFrame frame{world[leg.thigh].translation,
                    world[leg.knee].translation,
                    transform_vector(leg.front, world[leg.thigh]),
                    transform_vector(leg.heel_axis, world[leg.model.ankle]),
-                   {leg.model.in(world), leg.source.in(poser.source().world)},
-                   is_planted};
+                   feet,
+                   is_planted && feet.can_bear};
+    frame.may_dig = leg.model.is_stump || (leg.toes && FootRoll(plan_, leg).is_steep(world));
     if (plan_.hips)
       frame.pivot = transform_point(plan_.drives[*plan_.hips]->point, world[*plan_.hips]);
     if (is_resized(plan_.pairing.source, poser.source(), leg.source.ankle)) {
       frame.is_planted = false;
-      frame.feet[0].ankle_lift = frame.feet[0].toe_lift = legs_.length;
+      frame.feet.model.ankle_lift = frame.feet.model.toe_lift = frame.feet.sole = legs_.length;
     }
     return frame;
   }
@@ -129,43 +151,106 @@ class Planter {
     return values;
   }
 
-  /// What gives the model's foot the source's height above the ground.
-  [[nodiscard]] double lift_for(const LegFrame& frame) const {
-    return frame.feet[1].clearance() * legs_.scale - frame.feet[0].clearance();
+  /// For each frame, the mean of the values within `seconds` of it, the nearest counting most.
+  /// `values` run through every lap.
+  [[nodiscard]] std::vector<Give> smoothed(std::span<const Give> values, double seconds) const {
+    std::vector<Give> means;
+    means.reserve(frames_.size());
+    for (const double time : std::span(times_).subspan(first_, frames_.size())) {
+      Give sum;
+      double total = 0;
+      auto k = static_cast<std::size_t>(std::ranges::lower_bound(times_, time - seconds) -
+                                        times_.begin());
+      for (; k < times_.size() && times_[k] <= time + seconds; ++k) {
+        const double width = times_[std::min(k + 1, times_.size() - 1)] - times_[k > 0 ? k - 1 : 0];
+        const double weight = fade(std::abs(times_[k] - time) / seconds) * (width + 1e-9);
+        sum += values[k] * weight;
+        total += weight;
+      }
+      means.push_back(sum / total);
+    }
+    return means;
   }
 
-  /// How far the foot must move from where rotations put it. Within a contact that undoes its
-  /// slip, and is as small as it can be at its largest.
-  void find_shifts(std::size_t leg) {
+  [[nodiscard]] std::vector<Give> eased(std::vector<Give> gives, const Effort& effort) const {
+    for (std::size_t i = 0; i < frames_.size(); ++i)
+      gives[i] = LegSolver(plan_, frames_[i]).ease(gives[i], effort);
+    return gives;
+  }
+
+  /// The footing of one frame. A heel that is raised, a shin without a foot, and toes that can bend
+  /// no further each bring more of the mesh down. Then it looks at the result, and solves again.
+  [[nodiscard]] Footing solve(std::size_t i, const Give& give, Poser& poser) {
+    std::vector<LegFrame>& frames = frames_[i];
+    Footing footing = LegSolver(plan_, frames).solve(give);
+    if (give.heels == Vec3d{} && std::ranges::none_of(frames, &LegFrame::may_dig)) return footing;
+    poser.pose(times_[i], footing);
+    const std::vector<Feet> result = legs_.feet_in(poser.world(), poser.source().world);
+    for (std::size_t leg = 0; leg < frames.size(); ++leg) {
+      Feet& feet = frames[leg].feet;
+      const double risen = result[leg].model.toe_lift - feet.model.toe_lift;
+      const bool toes_dig = result[leg].toes < std::min(result[leg].sole, 0.0);
+      feet.sole = (toes_dig ? result[leg].toes : result[leg].sole) - risen;
+      if (frames[leg].is_planted) frames[leg].shift.y = feet.lift();
+    }
+    return LegSolver(plan_, frames).solve(give);
+  }
+
+  /// Within a contact the shift undoes the foot's slip, and is as small as it can be at its
+  /// largest.
+  [[nodiscard]] Steps steps_of(std::size_t leg) const {
     std::vector<bool> planted;
     planted.reserve(frames_.size());
     for (const std::vector<LegFrame>& legs : frames_) planted.push_back(legs[leg].is_planted);
-    const std::vector<Span> contacts = spans_of(through_laps(planted));
-    std::vector<Vec3d> shifts(times_.size());
-    std::vector<double> holds(times_.size());
-    for (const Span contact : contacts) {
-      Vec3d low;
-      Vec3d high;
+    Steps steps{spans_of(through_laps(planted)), std::vector<Vec3d>(times_.size())};
+    std::vector<Vec3d>& shifts = steps.shifts;
+    for (const Span contact : steps.contacts) {
+      Range range;
       for (std::size_t k = contact.first + 1; k <= contact.last; ++k) {
         const std::size_t i = frame_at_[k];
         shifts[k] = shifts[k - 1] - legs_.slip(frames_[i - 1][leg].feet, frames_[i][leg].feet);
-        low = {std::min(low.x, shifts[k].x), 0, std::min(low.z, shifts[k].z)};
-        high = {std::max(high.x, shifts[k].x), 0, std::max(high.z, shifts[k].z)};
+        range.take(shifts[k]);
       }
       for (std::size_t k = contact.first; k <= contact.last; ++k) {
-        shifts[k] -= (low + high) / 2.0;
-        shifts[k].y = lift_for(frames_[frame_at_[k]][leg]);
-        holds[k] = 1;
+        shifts[k] -= (range.low + range.high) / 2.0;
+        shifts[k].y = frames_[frame_at_[k]][leg].feet.lift();
       }
     }
-    fade_between(shifts, contacts, times_, fade_seconds);
-    fade_between(holds, contacts, times_, fade_seconds / 2);
+    return steps;
+  }
+
+  /// Feet that are down together and pull far apart bend their legs. So each contact moves most of
+  /// the way towards where the others would have it.
+  [[nodiscard]] Steps nearer_others(std::size_t leg, std::span<const Steps> all) const {
+    Steps steps = all[leg];
+    for (const Span contact : steps.contacts) {
+      Range excess;
+      for (std::size_t k = contact.first; k <= contact.last; ++k) {
+        for (std::size_t other = 0; other < all.size(); ++other) {
+          if (!frames_[frame_at_[k]][other].is_planted) continue;
+          const Vec3d gap = across(all[leg].shifts[k] - all[other].shifts[k], {0, 1, 0});
+          excess.take(normalize(gap) * std::max(length(gap) - 0.12 * legs_.length, 0.0));
+        }
+      }
+      for (std::size_t k = contact.first; k <= contact.last; ++k)
+        steps.shifts[k] -= (excess.low + excess.high) * 0.6;
+    }
+    return steps;
+  }
+
+  /// Gives the frames their shifts, which die away between the contacts.
+  void take(std::size_t leg, Steps steps) {
+    std::vector<double> holds(times_.size());
+    for (const Span contact : steps.contacts)
+      std::ranges::fill(std::span(holds).subspan(contact.first, contact.steps() + 1), 1.0);
+    fade_between(steps.shifts, steps.contacts, times_, fade_seconds);
+    fade_between(holds, steps.contacts, times_, fade_seconds / 2);
     for (std::size_t i = 0; i < frames_.size(); ++i) {
       LegFrame& frame = frames_[i][leg];
-      frame.shift = shifts[first_ + i];
+      frame.shift = steps.shifts[first_ + i];
       frame.hold = holds[first_ + i];
       // A cycle's first frame is only nearly its last.
-      if (frame.is_planted) frame.shift.y = lift_for(frame);
+      if (frame.is_planted) frame.shift.y = frame.feet.lift();
     }
   }
 
@@ -189,6 +274,7 @@ class Planter {
 
   const Plan& plan_;
   const Legs& legs_;
+  const doc::Clip& clip_;
   std::vector<std::vector<LegFrame>> frames_;  ///< By frame, and then by leg.
 
   // These run through every lap.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "retarget/foot_roll.hpp"
+
 namespace rigor::edit::retargeting {
 namespace {
 
@@ -42,25 +44,30 @@ void Poser::pose(double time, const Footing& footing) {
     if (drive) place(node, *drive, footing);
     model_.place(node);
     for (const Leg& leg : plan_.legs.all) {
-      if (leg.toes == node) bend_toes(leg);
+      if (leg.toes && leg.toes->node == node) bend_toes(leg);
     }
   }
 }
 
-/// The ground bends toes that the source lacks or leaves stiff.
+void Poser::level_foot(const Leg& leg) {
+  const std::uint32_t ankle = leg.model.ankle;
+  const Vec3d shin = line_in(source_.world, leg.source.ankle, plan_.drives[leg.knee]->first.node);
+  const FootRoll roll(plan_, leg);
+  const double share = roll.foot_share(wanted_[ankle], leg.source.in(source_.world), shin);
+  if (share == 1) return;
+  wanted_[ankle] = roll.flattened(ankle, wanted_[ankle], share);
+  if (leg.toes)
+    wanted_[leg.toes->node] = roll.flattened(leg.toes->node, wanted_[leg.toes->node], share);
+}
+
 void Poser::bend_toes(const Leg& leg) {
-  constexpr double most_bend = radians(70.0);
-  const VQd toes = model_.world[*leg.toes];
-  const double size = length(leg.toes_line);
-  const double lift = std::max(toes.translation.y - leg.model.toe_level, 0.0);
-  const double drop = std::min(-transform_vector(leg.toes_line, toes).y, size);
-  if (!(drop > lift + 1e-3 * size)) return;
-  const double bend = std::min(std::asin(drop / size) - std::asin(lift / size), most_bend);
-  const Vec3d axis = transform_vector(leg.heel_axis, model_.world[leg.model.ankle]);
-  added_[*leg.toes] = mul(added_[*leg.toes], from_axis_angle(axis, -bend));
-  model_.locals[*leg.toes].rotation =
-      model_.local_rotation(*leg.toes, mul(wanted_[*leg.toes], added_[*leg.toes]));
-  model_.place(*leg.toes);
+  const std::uint32_t toes = leg.toes->node;
+  const FootRoll roll(plan_, leg);
+  const double share = roll.toes_share(model_.world[toes]);
+  if (share == 1) return;
+  model_.locals[toes].rotation =
+      model_.local_rotation(toes, roll.flattened(toes, model_.world[toes].rotation, share));
+  model_.place(toes);
 }
 
 void Poser::find_rotations() {
@@ -79,6 +86,9 @@ void Poser::find_rotations() {
       added_[node] = rotation_between(transform_vector(drive->bone, wanted_[node]), line);
   }
   for (std::size_t i = 0; i < twists_.size(); ++i) twist(plan_.forearms[i], twists_[i]);
+  for (const Leg& leg : plan_.legs.all) {
+    if (plan_.pairing.roles && !leg.model.is_stump) level_foot(leg);
+  }
 }
 
 void Poser::twist(const Forearm& forearm, double& angle) {

@@ -30,6 +30,7 @@ class Poser {
   void find_rotations();
   void twist(const Forearm& forearm, double& angle);
   void place(std::uint32_t node, const Drive& drive, const Footing& footing);
+  void level_foot(const Leg& leg);
   void bend_toes(const Leg& leg);
   [[nodiscard]] Vec3d scale_of(std::uint32_t node, const Drive& drive) const;
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "retarget/standing.hpp"
+
 namespace rigor::edit::retargeting {
 namespace {
 
@@ -69,7 +71,7 @@ class TPoser {
         tree_(attach_loose_joints()),
         hierarchy_(tree_),
         stance_(neutral_ ? *neutral_ : mean_pose()),
-        has_square_axes_(!neutral_ && has_square_axes()) {}
+        has_square_axes_(has_square_axes()) {}
 
   Stance run() && {
     const Stance start = stance_;
@@ -132,11 +134,17 @@ class TPoser {
     turn(node, rotation_between(from, to));
   }
 
+  [[nodiscard]] bool is_square(std::uint32_t node, double within_degrees) const {
+    const Quatd rotation = stance_[node].rotation;
+    return has_square_axes_ &&
+           angle_between(rotation, nearest_axis_rotation(rotation)) < radians(within_degrees);
+  }
+
+  /// Only a pose that was guessed from the clips needs this.
   void square(std::uint32_t node, double within_degrees) {
     const Quatd rotation = stance_[node].rotation;
-    const Quatd nearest = nearest_axis_rotation(rotation);
-    if (has_square_axes_ && angle_between(rotation, nearest) < radians(within_degrees))
-      turn(node, mul(inverse(rotation), nearest));
+    if (!neutral_ && is_square(node, within_degrees))
+      turn(node, mul(inverse(rotation), nearest_axis_rotation(rotation)));
   }
 
   /// Turns the whole body to stand on Y and face +Z, and gives that turn.
@@ -165,10 +173,14 @@ class TPoser {
     const std::uint32_t thigh = *humanoid_.sides[0].leg.upper;
     for (std::size_t i = 0; i < trunk.size(); ++i) {
       if (figure_.is_below(thigh, trunk[i])) continue;
+      const Quatd head = stance_[trunk.back()].rotation;
       if (i + 1 < trunk.size()) point(trunk[i], line_in(stance_, trunk[i], trunk[i + 1]), upwards);
       if (trunk[i] == humanoid_.chest)
         turn(trunk[i], turn_about(upwards, leftwards_in(stance_, humanoid_, &Side::arm), to_left));
       square(trunk[i], trunk[i] == humanoid_.head ? 45 : 30);
+      // A neck leans forwards under a head that is upright.
+      if (i + 1 < trunk.size() && figure_.is_below(trunk[i], humanoid_.top()))
+        turn(trunk.back(), mul(inverse(stance_[trunk.back()].rotation), head));
     }
   }
 
@@ -182,16 +194,23 @@ class TPoser {
   }
 
   /// Lays a limb `along` a direction, rolled so that it would fold towards `fold`. A limb that is
-  /// plainly bent shows its own hinge.
+  /// plainly bent shows its own hinge. An elbow also leans sideways a little, so the less that it
+  /// is bent, the further off that is; the joint's own axes then tell better.
   void straighten(const Limb& limb, const Vec3d& along, const Vec3d& fold) {
+    constexpr double most_lean = 15;
     point(*limb.upper, line_in(stance_, *limb.upper, *limb.lower), along);
     const Vec3d lower = lower_bone(limb);
-    const bool shows_hinge = neutral_ ? angle_of(lower, along) > radians(25.0) &&
-                                            angle_of(across(lower, along), fold) < radians(80.0)
-                                      : angle_of(lower, along) > radians(8.0);
+    const double bend = degrees(angle_of(lower, along));
+    const double roll = degrees(angle_of(across(lower, along), fold));
+    const double doubt = std::clamp(degrees(most_lean / std::max(bend, 1.0)), 20.0, 45.0);
+    const bool shows_hinge =
+        neutral_ ? bend > 25 && roll < 80 && !(roll < doubt && is_square(*limb.upper, 5))
+                 : bend > 8;
     if (shows_hinge) turn(*limb.upper, turn_about(along, lower, fold));
-    square(*limb.upper, 20);
+    square(*limb.upper, doubt);
     point(*limb.upper, line_in(stance_, *limb.upper, *limb.lower), along);
+    point(*limb.lower, lower_bone(limb), along);
+    square(*limb.lower, 45);
     point(*limb.lower, lower_bone(limb), along);
   }
 
@@ -203,9 +222,10 @@ class TPoser {
     const doc::Index outer = base(4) ? base(4) : base(3);
     if (base(1) && outer) {
       turn(hand, turn_about(outwards, line_in(stance_, *outer, *base(1)), forwards));
-    } else if (base(0) && !neutral_) {
-      turn(hand, turn_about(outwards, line_in(stance_, hand, *base(0)), forwards));
+      return;
     }
+    if (base(0) && !neutral_)
+      turn(hand, turn_about(outwards, line_in(stance_, hand, *base(0)), forwards));
     square(hand, 35);
   }
 
@@ -220,17 +240,23 @@ class TPoser {
     }
   }
 
-  /// Which way is up for `node`, in its own space, in the frames in which the ankle is lowest.
-  [[nodiscard]] Vec3d up_when_planted(std::uint32_t node, std::uint32_t ankle) const {
-    std::vector<const Stance*> frames;
-    frames.reserve(figure_.frames.size());
-    for (const Stance& frame : figure_.frames) frames.push_back(&frame);
-    std::ranges::stable_sort(frames, {},
-                             [&](const Stance* s) { return (*s)[ankle].translation.y; });
-    Vec3d sum;
-    for (std::size_t i = 0; i < (frames.size() + 3) / 4; ++i)
-      sum += inverse_transform_vector(upwards, (*frames[i])[node]);
-    return sum;
+  /// Lays the foot and its toes as the clips stand on them, or else as a usual foot stands.
+  void flatten_as_in_clips(const Side& side) {
+    const std::vector<const Stance*> flat = frames_with_flat_foot(figure_, side);
+    for (const doc::Index node : {side.leg.end, side.toes}) {
+      if (!node) continue;
+      const bool is_toes = node == side.toes;
+      const doc::Index next = is_toes ? figure_.main_child(*node) : toe_point(figure_, side);
+      if (!flat.empty()) {
+        Vec3d up;
+        for (const Stance* const frame : flat)
+          up += inverse_transform_vector(upwards, (*frame)[*node]);
+        point(*node, transform_vector(up, stance_[*node]), upwards);
+      } else if (next) {
+        point(*node, line_in(stance_, *node, *next),
+              is_toes ? forwards : forwards - upwards * std::tan(usual_foot_slope));
+      }
+    }
   }
 
   /// `standing` is the foot's rotation before the leg, which lay along `thigh`, was straightened.
@@ -242,10 +268,7 @@ class TPoser {
         standing = mul(standing, turn_about(forwards, thigh, -upwards));
       turn(foot, mul(inverse(stance_[foot].rotation), standing));
     } else {
-      for (const doc::Index node : {side.leg.end, side.toes}) {
-        if (node)
-          point(*node, transform_vector(up_when_planted(*node, foot), stance_[*node]), upwards);
-      }
+      flatten_as_in_clips(side);
     }
     if (const doc::Index toe = toe_point(figure_, side)) {
       const Vec3d ahead = line_in(stance_, foot, *toe);
@@ -269,9 +292,14 @@ const Stance* find_neutral_pose(const Figure& figure, const Humanoid& humanoid) 
   const Stance& reference = figure.reference();
   if ((figure.bind || figure.frames.empty()) && is_standing(reference, humanoid, 40))
     return &reference;
+  const auto dangles = [&](const Stance& stance) {
+    const Side& side = humanoid.sides[0];
+    return is_on_tiptoe(figure, side, stance) &&
+           stance[*toe_point(figure, side)].translation.y > 0.08 * leg_length(figure, side.leg);
+  };
   const auto is_neutral = [&](const Stance& stance) {
     return is_standing(stance, humanoid, 14) && is_symmetric(stance, humanoid) &&
-           bend_of(stance, humanoid.sides[0].leg) < radians(30.0) &&
+           !dangles(stance) && bend_of(stance, humanoid.sides[0].leg) < radians(30.0) &&
            bend_of(stance, humanoid.sides[0].arm) < radians(60.0);
   };
   if (is_neutral(figure.rest.world)) return &figure.rest.world;

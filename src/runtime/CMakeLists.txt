@@ -34,8 +34,9 @@ rigor_add_layer(runtime ${kernels}
   packing/feedback.cpp packing/interval_meter.cpp packing/pack.cpp packing/quantise.cpp
   packing/sample_rate.cpp
   playback/curves.cpp playback/cycle.cpp playback/events.cpp
-  player/blend_space.cpp player/clocks.cpp player/find_legs.cpp player/foot_lock.cpp player/frame.cpp
-  player/leg_pose.cpp player/measure_clips.cpp player/motion_set.cpp player/player.cpp
+  player/blend_space.cpp player/clocks.cpp player/find_landings.cpp player/find_legs.cpp
+  player/foot_lock.cpp player/frame.cpp player/leg_pose.cpp
+  player/measure_clips.cpp player/motion_set.cpp player/player.cpp
   player/saved_state.cpp player/transition.cpp
   retarget/bind.cpp retarget/bone_axes.cpp retarget/local_maps.cpp retarget/pairing.cpp
   retarget/retargeter.cpp

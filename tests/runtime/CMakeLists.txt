@@ -7,7 +7,7 @@ rigor_add_tests(runtime
           layers_test.cpp lod_test.cpp misuse_test.cpp pack_test.cpp palette_test.cpp playback_test.cpp
           rig_test.cpp scene_test.cpp skeleton_test.cpp skinning_test.cpp subnormal_test.cpp
           bounds_test.cpp library_test.cpp retarget_test.cpp
-          player_test.cpp
+          foot_lock_test.cpp motion_set_test.cpp player_test.cpp saved_state_test.cpp
   LIBRARIES runtime-fixture)
 
 # A program of its own, because its operator new would hide small overruns from AddressSanitizer.

@@ -31,7 +31,8 @@ struct BlendSpace {
   std::pmr::vector<BlendPoint> points{};
 };
 
-/// The joints of a leg, each below the one before. Without a toe, `toe` is the ankle again.
+/// The joints of a leg, each below the one before. Without a toe, `toe` is the ankle again, and
+/// without a foot, both are the knee. The ankle of an IK rig may hang from outside the leg.
 struct Leg {
   std::uint32_t hip = 0;
   std::uint32_t knee = 0;
@@ -46,7 +47,7 @@ struct MotionSetOptions {
   /// Layer 0 is the whole body. These are the masks of layers 1, 2 and so on, as `subtree_mask`
   /// makes them. Each layer replaces those under it. An empty mask covers every joint.
   std::pmr::vector<std::span<const float>> layers{};
-  /// A leg is found above each joint that has a channel called `contact`. One that is given here
+  /// A leg is found for each joint that has a channel called `contact`. One that is given here
   /// takes the place of the leg that has its ankle.
   std::pmr::vector<Leg> legs{};
 };
@@ -80,7 +81,7 @@ class MotionSet {
   /// Where each clip of a blend space lies, as given or measured. Empty for a clip.
   [[nodiscard]] std::span<const BlendPoint> points(std::uint32_t motion) const;
 
-  /// The legs whose feet a player locks. A foot that is not below a knee that bends has none.
+  /// The legs whose feet a player locks. A foot that moves with no knee has none.
   [[nodiscard]] std::span<const Leg> legs() const;
 
  private:

@@ -95,7 +95,8 @@ class PlayedEvents {
 
 /// One character's clocks, transition and feet. A copy plays on exactly as the original does, and
 /// assigning one player of a set to another allocates nothing. Every number that it is given must
-/// be finite, and every motion and layer one of its set's.
+/// be finite, and every motion and layer one of its set's. A speed or a number of seconds past a
+/// million counts as a million.
 class Player {
  public:
   /// It starts at the origin in the rest pose, with nothing playing.

@@ -48,6 +48,12 @@ void wind(double& clock, double step, double end, LayerState& layer) {
   clock = std::clamp(clock, 0.0, end);
 }
 
+/// Takes whole loops off a clock that has gone round so often that its time would grow coarse.
+double unwound(double clock, double loop) {
+  constexpr double most_loops = 1U << 24;
+  return loop > 0 && std::abs(clock) > most_loops * loop ? std::fmod(clock, loop) : clock;
+}
+
 float time_within(const MotionClip& clip, double time, const LayerState& layer) {
   return static_cast<float>(loops(layer) ? split_into_loops(time, clip.start, clip.duration).time
                                          : time);
@@ -56,6 +62,7 @@ float time_within(const MotionClip& clip, double time, const LayerState& layer) 
 VQf advance_clip(const MotionSetData& set, float seconds, LayerState& layer) {
   const std::uint32_t index = set.clip_of(layer.motion);
   const MotionClip& clip = set.clips[index];
+  layer.time = unwound(layer.time, clip.duration);
   const double from = clip.start + layer.time;
   wind(layer.time, double{seconds} * layer.speed.value, clip.duration, layer);
   const double to = clip.start + layer.time;
@@ -63,7 +70,7 @@ VQf advance_clip(const MotionSetData& set, float seconds, LayerState& layer) {
   layer.mix.count = 1;
   layer.mix.voices[0] = {index, time_within(clip, to, layer), is_held ? 0 : layer.speed.value, 1};
   if (clip.has_events) layer.events[0] = {.clip = index, .from = from, .to = to};
-  return travel_of(clip, from, to);
+  return clip.travel(from, to, loops(layer));
 }
 
 /// The phase at which a blend space's slowest gait is nearest to standing.
@@ -154,8 +161,8 @@ HWY_NOINLINE HWY_FLATTEN VQf advance_space(const MotionSetData& set, const Space
     layer.phase = passing_phase(set, space);
 
   const double step = double{seconds} * layer.speed.value;
-  const double phase_before = layer.phase;
-  const double time_before = layer.time;
+  const double phase_before = layer.phase = unwound(layer.phase, 1);
+  const double time_before = layer.time = unwound(layer.time, 1);
   wind(layer.phase, step * in_step.rate, in_step.weight > 0 || loops(layer) ? 1 : 0, layer);
   if (loops(layer)) layer.time += step;
   const bool is_held = seconds > 0 && !loops(layer) && layer.phase == phase_before;
@@ -168,7 +175,7 @@ HWY_NOINLINE HWY_FLATTEN VQf advance_space(const MotionSetData& set, const Space
 
   if (layer.leader == nothing || in_step.weight == 0) layer.leader = in_step.leader;
   VQf travel{.rotation = {0, 0, 0, 0}};
-  layer.mix.count = shares.count;
+  layer.mix.count = static_cast<std::uint16_t>(shares.count);
   for (std::size_t i = 0; i < shares.count; ++i) {
     const EventRun run = run_of(shares.points[i]);
     const MotionClip& clip = set.clips[run.clip];
@@ -177,7 +184,7 @@ HWY_NOINLINE HWY_FLATTEN VQf advance_space(const MotionSetData& set, const Space
     const double rate = clock.keeps_step() ? in_step.rate * clock.seconds() : 1;
     layer.mix.voices[i] = {run.clip, time_within(clip, run.to, layer),
                            is_held ? 0 : static_cast<float>(rate) * layer.speed.value, weight};
-    const VQf own = travel_of(clip, run.from, run.to);
+    const VQf own = clip.travel(run.from, run.to, loops(layer));
     travel = {travel.rotation + same_hemisphere(own.rotation, {}) * weight,
               travel.translation + own.translation * weight};
     if (shares.points[i] == layer.leader) layer.events[0] = run;
@@ -214,9 +221,10 @@ void start_motion(const MotionSetData& set, std::uint32_t motion, const PlayOpti
   layer.ending = static_cast<std::uint32_t>(options.ending);
   layer.has_ended = 0;
   layer.leader = nothing;
-  layer.speed.aim_at(options.speed, 0);
+  layer.speed.aim_at(limited(options.speed), 0);
   layer.blend_x.settle();
   layer.blend_y.settle();
+  layer.mix.loops = loops(layer) ? 1 : 0;
   layer.mix.weight = options.layer == 0 ? 1 : options.weight;
 
   const double skipped = options.start.value_or(0);

@@ -17,10 +17,4 @@ void start_motion(const MotionSetData& set, std::uint32_t motion, const PlayOpti
 /// the mix up to date.
 VQf advance_layer(const MotionSetData& set, float seconds, LayerState& layer);
 
-/// The root motion of a clip between two unwrapped times.
-[[nodiscard]] inline VQf travel_of(const MotionClip& clip, double from, double to) {
-  if (clip.is_steady) return {.translation = clip.velocity * static_cast<float>(to - from)};
-  return cast<float>(clip.root.between(from, to));
-}
-
 }  // namespace rigor::detail

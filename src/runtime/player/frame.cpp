@@ -67,8 +67,9 @@ void advance_player(const PlayerParts& player, float seconds, Workspace& workspa
   state.root_travel = travel.translation;
   Place& place = state.place;
   place.translation = transform_point(cast<double>(travel.translation), place.get());
-  if (travel.rotation != Quatf{})
-    place.rotation = normalize(mul(cast<double>(travel.rotation), place.rotation));
+  if (travel.rotation == Quatf{}) return;
+  place.rotation = normalize(mul(cast<double>(travel.rotation), place.rotation));
+  state.own_turn = limited(state.own_turn + small_turn(travel.rotation), 8);
 }
 
 void pose_player(const PlayerParts& player, const Ground& ground, Pose& pose,
@@ -183,7 +184,7 @@ HWY_FLATTEN void advance(const PlayerList& players, float seconds, Workspace& wo
   const detail::FlushSubnormals flush;
   for (std::size_t i = 0; i < players.size(); ++i) {
     detail::prefetch_clocks(players, i + 2);
-    detail::advance_player(detail::PlayerParts(players[i]), seconds, workspace);
+    detail::advance_player(detail::PlayerParts(players[i]), detail::limited(seconds), workspace);
   }
 }
 

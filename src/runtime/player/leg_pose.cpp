@@ -53,10 +53,12 @@ HWY_FLATTEN LegPose plain_leg_pose(const LegData& leg, const Pose& pose) {
   Quatf above;
   VQf world;
   float scale = 1;
+  float scale_above = 1;
   const auto descend_to = [&](std::uint32_t joint) {
     do {
       const VQVf local = local_of<float>(pose, *next);
       above = world.rotation;
+      scale_above = scale;
       world = mul(VQf{local.rotation, local.translation * scale}, world);
       scale *= local.scale.x;
     } while (*next++ != joint);
@@ -68,7 +70,16 @@ HWY_FLATTEN LegPose plain_leg_pose(const LegData& leg, const Pose& pose) {
   result.thigh = world.rotation;
   result.knee = descend_to(leg.joints.knee);
   result.shin = world.rotation;
+  if (leg.end == LegEnd::shin) {
+    result.toe = result.ankle = transform_point(leg.tip * scale, world);
+    return result;
+  }
+  if (leg.end == LegEnd::loose) {
+    world = {};
+    scale = 1;
+  }
   result.ankle = descend_to(leg.joints.ankle);
+  result.scale_above_ankle = scale_above;
   result.above_ankle = above;
   result.foot = world.rotation;
   result.toe = leg.joints.toe == leg.joints.ankle ? result.ankle : descend_to(leg.joints.toe);
@@ -92,11 +103,18 @@ void place_foot(const Skeleton& skeleton, const LegData& leg, const LegPose& now
   const Quatf bend = normalize(knee_turn(transform_vector(thigh, into_knee), shin, leg.hinge, way));
   const Quatf bent_shin = mul(bend, now.shin);
   const Quatf swung = swing(thigh + transform_vector(shin, bent_shin), way, Vec3f{1, 0, 0});
-  const Quatf above_ankle = mul(mul(now.above_ankle, into_knee), mul(bent_shin, swung));
 
   set_rotation(pose, hip, mul(mul(now.thigh, swung), inverse(now.above_hip)));
   set_rotation(pose, knee, mul(bend, local_of<float>(pose, knee).rotation));
-  set_rotation(pose, ankle, mul(rotation, inverse(above_ankle)));
+  if (leg.end == LegEnd::ankle) {
+    const Quatf above_ankle = mul(mul(now.above_ankle, into_knee), mul(bent_shin, swung));
+    set_rotation(pose, ankle, mul(rotation, inverse(above_ankle)));
+  } else if (leg.end == LegEnd::loose && now.scale_above_ankle != 0) {
+    const Quatf into_parent = inverse(now.above_ankle);
+    set_rotation(pose, ankle, mul(rotation, into_parent));
+    shift_joint(pose, ankle,
+                transform_vector(target - now.ankle, into_parent) / now.scale_above_ankle);
+  }
 }
 
 }  // namespace rigor::detail

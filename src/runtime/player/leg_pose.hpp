@@ -13,12 +13,19 @@ struct LegPose {
   Vec3f toe;
   Quatf foot;  ///< The ankle's rotation.
 
-  // Only a plain leg has these rotations.
+  // Only a plain leg has these.
   Quatf above_hip;
   Quatf thigh;
   Quatf shin;
   Quatf above_ankle;
+  float scale_above_ankle = 1;
 };
+
+/// Adds to a joint's translation.
+inline void shift_joint(Pose& pose, std::uint32_t joint, const Vec3f& shift) {
+  float* const first = &Access::blocks(pose)[joint / block_size].values[joint % block_size];
+  for (std::size_t axis = 0; axis < 3; ++axis) first[(4 + axis) * block_size] += shift[axis];
+}
 
 /// The leg as if it were plain.
 [[nodiscard]] LegPose plain_leg_pose(const LegData& leg, const Pose& pose);

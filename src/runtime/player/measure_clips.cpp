@@ -1,154 +1,224 @@
-/// Finds how fast each clip travels, and when its feet land.
+/// Follows the toes through each clip, to find how fast it travels and what it does with its feet.
 #include <algorithm>
 
 #include "clips/clip_data.hpp"
-#include "player/motion_set_data.hpp"
+#include "player/state.hpp"
 #include "rigor/runtime/hierarchy.hpp"
 
 namespace rigor::detail {
 namespace {
 
-/// A stretch of a loop in which a foot is planted. It may run on past the loop's end.
-struct Planting {
-  double landing;
-  double lift;
+/// A gait that is slower than this many `Foot::size`s a second stays on the spot.
+constexpr float least_travel = 0.2F;
+/// A planted toe that strays by more than this share of it was moved on purpose.
+constexpr float least_sweep = 0.03F;
+
+/// What a toe does in one of the equal parts of a clip.
+struct ToeStep {
+  Vec3f place;
+  Vec3f velocity;  ///< Along the ground, with the clip's root motion.
+  bool is_planted;
 };
 
-std::pmr::vector<Planting> plantings_of(const MotionClip& clip, const FootInClip& foot,
-                                        Memory memory) {
-  std::pmr::vector<Planting> plantings(memory);
-  if (!foot.contact || clip.duration == 0) return plantings;
-  const Keys<double>& keys = *foot.contact;
-  const double end = clip.start + clip.duration;
-  std::pmr::vector<double> lifts(memory);
-  // The last key before the end says how the loop comes round to its start.
-  bool is_down = keys.at(end - 1e-6 * clip.duration) >= planted_from;
-  for (std::size_t key = 0; key < keys.size(); ++key) {
-    double time = key == 0 ? clip.start : keys.times()[key];
-    if (key > 0 && keys.interpolation() != Interpolation::step &&
-        keys.value(key) != keys.value(key - 1)) {
-      const double share =
-          (planted_from - keys.value(key - 1)) / (keys.value(key) - keys.value(key - 1));
-      time = std::lerp(double{keys.times()[key - 1]}, time, share);
-    }
-    if ((keys.value(key) >= planted_from) == is_down || time >= end) continue;
-    is_down = !is_down;
-    if (is_down) {
-      plantings.push_back({time, time});
-    } else {
-      lifts.push_back(time);
-    }
-  }
-  if (lifts.empty()) plantings.clear();
-  for (Planting& planting : plantings) {
-    const auto next = std::ranges::upper_bound(lifts, planting.landing);
-    planting.lift = next != lifts.end() ? *next : lifts[0] + clip.duration;
-  }
-  return plantings;
-}
+using ToePath = std::pmr::vector<ToeStep>;
 
-/// A stride runs from one landing of the first foot that steps to its next. Where two feet take
-/// turns, the second lands halfway.
-void find_landings(MotionClip& clip, Memory memory) {
-  const auto steps = [&](const FootInClip& foot) {
-    constexpr double most_planted = 0.85;  // An idle that shifts a foot now and then is no gait.
-    double planted = 0;
-    for (const Planting& planting : plantings_of(clip, foot, memory))
-      planted += planting.lift - planting.landing;
-    return planted > 0 && planted < most_planted * clip.duration;
-  };
-  const auto first = std::ranges::find_if(clip.feet, steps);
-  if (first == clip.feet.end()) return;
-  const std::pmr::vector<Planting> leading = plantings_of(clip, *first, memory);
-  for (const Planting& planting : leading) clip.landings.push_back(planting.landing);
-  clip.landings.push_back(leading[0].landing + clip.duration);
-
-  if (clip.feet.size() == 2 && first == clip.feet.begin()) {
-    std::pmr::vector<double> both(clip.landings, memory);
-    for (const Planting& planting : plantings_of(clip, clip.feet[1], memory))
-      both.push_back(planting.landing + (planting.landing < both[0] ? clip.duration : 0));
-    std::ranges::sort(both);
-    bool take_turns = both.size() == 2 * leading.size() + 1;
-    for (std::size_t i = 0; take_turns && i < leading.size(); ++i) {
-      const double share = (both[2 * i + 1] - both[2 * i]) / (both[2 * i + 2] - both[2 * i]);
-      // Feet that land nearly together are a hop.
-      take_turns = both[2 * i] == clip.landings[i] && share > 0.25 && share < 0.75;
-    }
-    if (take_turns) {
-      clip.landings = both;
-      clip.landings_per_stride = 2;
-    }
-  }
-  clip.passing_phase = Markers{clip.landings, clip.landings_per_stride}.phase_at(
-      (leading[0].landing + leading[0].lift) / 2);
-}
-
-/// How far one toe moves while it is planted, and in what time.
-struct Slide {
-  Vec3f offset{};
-  double seconds = 0;
-};
-
-/// The velocity of the ground that all the toes stand on. Zero if they disagree, as in a turn on
-/// the spot, or where some feet shuffle while others stand.
-Vec3f ground_velocity(std::span<const Slide> slides) {
-  Slide all;
-  for (const Slide& slide : slides) all = {all.offset + slide.offset, all.seconds + slide.seconds};
-  const auto velocity = [](const Slide& slide) {
-    return slide.seconds > 0 ? slide.offset * Vec3f{1, 0, 1} / static_cast<float>(slide.seconds)
-                             : Vec3f{};
-  };
-  const Vec3f mean = velocity(all);
-  const auto agrees = [&](const Slide& slide) {
-    return length(velocity(slide) - mean) < 0.6F * length(mean);
-  };
-  return std::ranges::all_of(slides, agrees) ? mean : Vec3f{};
-}
-
-/// Finds each foot's sole, and returns the velocity of the ground under the planted toes.
-Vec3f follow_toes(const MotionSetData& set, MotionClip& clip, Pose& pose, Workspace& workspace,
-                  Memory memory) {
-  const int steps = static_cast<int>(std::clamp(clip.duration * 60, 1.0, 120.0));
+std::pmr::vector<ToePath> follow_toes(const MotionSetData& set, const MotionClip& clip, Pose& pose,
+                                      Workspace& workspace, Memory memory) {
+  const int steps = static_cast<int>(std::clamp(std::ceil(clip.duration * 60), 1.0, 65536.0));
   const double step = clip.duration / steps;
-  std::pmr::vector<std::optional<Vec3f>> planted_at(set.feet.size(), memory);
-  std::pmr::vector<std::pmr::vector<float>> planted_heights(set.feet.size(), memory);
-  std::pmr::vector<Slide> slides(set.feet.size(), memory);
-  for (int i = 0; i <= steps && !set.feet.empty(); ++i) {
+  const auto rate = static_cast<float>(step > 0 ? 1 / step : 0);
+  std::pmr::vector<ToePath> paths(set.feet.size(), memory);
+  std::pmr::vector<Vec3f> before(set.feet.size(), memory);
+  for (int i = 0; i <= steps; ++i) {
     const double time = clip.start + step * i;
     sample(clip.clip, static_cast<float>(time), pose);
+    const VQf travel = cast<float>(clip.root.between(time - step, time));
     for (std::size_t k = 0; k < set.feet.size(); ++k) {
-      FootInClip& foot = clip.feet[k];
-      const Vec3f toe = world_state(set.skeleton, pose, set.feet[k].toe, workspace).origin;
-      foot.sole = i == 0 ? toe.y : std::min(foot.sole, toe.y);
-      const bool is_planted = foot.contact && foot.contact->at(time) >= planted_from;
-      if (is_planted) planted_heights[k].push_back(toe.y);
-      if (is_planted && planted_at[k])
-        slides[k] = {slides[k].offset + toe - *planted_at[k], slides[k].seconds + step};
-      planted_at[k] = is_planted ? std::optional(toe) : std::nullopt;
+      const Foot& foot = set.feet[k];
+      const Vec3f toe = transform_point(
+          foot.tip, to_affine(world_state(set.skeleton, pose, foot.toe, workspace)));
+      const Vec3f move = transform_point(toe, travel) - std::exchange(before[k], toe);
+      if (i == 0) continue;
+      const auto& contact = clip.channels[foot.channel];
+      paths[k].push_back({toe, move * Vec3f{rate, 0, rate},
+                          contact && contact->at(time - step / 2) >= planted_from});
     }
   }
-  for (std::size_t k = 0; k < set.feet.size(); ++k) {
-    std::pmr::vector<float>& heights = planted_heights[k];
-    std::ranges::sort(heights);
-    if (!heights.empty()) clip.feet[k].sole = heights[heights.size() / 2];
-  }
-  return ground_velocity(slides);
+  return paths;
 }
 
-Vec3f mean_velocity(const MotionClip& clip) {
+template <class ValueOf>
+std::optional<float> median_while_planted(std::span<const ToePath> paths, Memory memory,
+                                          const ValueOf& value_of) {
+  std::pmr::vector<float> values(memory);
+  for (const ToePath& path : paths) {
+    for (const ToeStep& step : path) {
+      if (step.is_planted) values.push_back(value_of(step));
+    }
+  }
+  return median_of(std::move(values));
+}
+
+float sole_of(const ToePath& path, Memory memory) {
+  const auto height_of = [](const ToeStep& step) { return step.place.y; };
+  return median_while_planted({&path, 1}, memory, height_of)
+      .value_or(std::ranges::min(path, {}, height_of).place.y);
+}
+
+/// The median velocity of some toes while they are planted, if they ever are.
+std::optional<Vec3f> usual_velocity(std::span<const ToePath> paths, Memory memory) {
+  const auto x = median_while_planted(paths, memory, [](auto& step) { return step.velocity.x; });
+  const auto z = median_while_planted(paths, memory, [](auto& step) { return step.velocity.z; });
+  return x && z ? std::optional(Vec3f{*x, 0, *z}) : std::nullopt;
+}
+
+/// Whether a toe ends about where it began, as it does not in a collapse.
+bool comes_back(const ToePath& path) {
+  const auto gap_of = [&](const ToeStep& step) { return length(step.place - path[0].place); };
+  return gap_of(path.back()) <= 0.7F * gap_of(std::ranges::max(path, {}, gap_of));
+}
+
+/// Whether a foot moves as it would on a ground of that velocity: it does not stand still, and goes
+/// with the ground while it is planted.
+bool treads_on(const Vec3f& ground, const ToePath& path, float size, Memory memory) {
+  const float highest = sole_of(path, memory) + touching_height * size;
+  const auto is_low = [&](const ToeStep& step) { return step.place.y < highest; };
+  const auto stands = [&](const ToeStep& step) {
+    return is_low(step) && length(step.velocity) < 0.3F * length(ground);
+  };
+  const Vec3f own = usual_velocity({&path, 1}, memory).value_or(ground);
+  return 2 * std::ranges::count_if(path, stands) <= std::ranges::count_if(path, is_low) &&
+         dot(normalize(own), normalize(ground)) > 0.7F && length(own) > 0.4F * length(ground);
+}
+
+/// The velocity of the ground that all the toes stand on. Medians find it, since a contact may take
+/// in a moment of the swing, in which the toe is as fast the other way. It is zero if the feet
+/// disagree, as in a turn on the spot, a stagger, or where some shuffle while others stand.
+Vec3f ground_velocity(std::span<const ToePath> paths, float size, Memory memory) {
+  const Vec3f usual = usual_velocity(paths, memory).value_or(Vec3f{});
+  if (paths.size() == 2) {  // Two legs that walk are more alike than four or eight.
+    const float first = length(usual_velocity(paths.first(1), memory).value_or(usual));
+    const float second = length(usual_velocity(paths.last(1), memory).value_or(usual));
+    if (std::max(first, second) > 1.9F * std::min(first, second)) return {};
+  }
+  Vec3f sum;
+  float count = 0;
+  for (const ToePath& path : paths) {
+    if (!treads_on(usual, path, size, memory)) return {};
+    for (const ToeStep& step : path) {
+      if (!step.is_planted || length(step.velocity - usual) >= length(usual)) continue;
+      sum += step.velocity;
+      ++count;
+    }
+  }
+  // Feet that cross or splay a little do not make a walk a diagonal one.
+  if (std::abs(sum.x) < std::abs(sum.z) / 8) sum.x = 0;
+  if (std::abs(sum.z) < std::abs(sum.x) / 8) sum.z = 0;
+  // A slow shuffle that is neither ahead nor sideways is part of a turn.
+  const float slowest = least_travel * size * (sum.x != 0 && sum.z != 0 ? 3.0F : 1.0F);
+  return length(sum) > slowest * count ? sum / count : Vec3f{};
+}
+
+/// The mean velocity of its root motion, and how fast that turns in radians a second.
+std::pair<Vec3f, float> mean_velocity(const MotionClip& clip) {
   constexpr int steps = 32;  // Each is in the character's own space, so a curve counts in full.
   Vec3d sum;
+  double turn = 0;
   for (int i = 0; i < steps; ++i) {
     const double from = clip.start + clip.duration * i / steps;
-    sum = sum + clip.root.between(from, from + clip.duration / steps).translation;
+    const VQd step = clip.root.between(from, from + clip.duration / steps);
+    sum += step.translation;
+    turn += small_turn(cast<float>(step.rotation));
   }
-  return clip.duration > 0 ? cast<float>(sum / clip.duration) : Vec3f{};
+  const double rate = clip.duration > 0 ? 1 / clip.duration : 0;
+  return {cast<float>(sum * rate), static_cast<float>(std::abs(turn) * rate)};
 }
 
-/// Whether the clip is a gait on a treadmill: its planted feet move as the ground would.
-bool is_in_place(const MotionSetData& set, const MotionClip& clip, const Vec3f& slide) {
-  const float leg = set.legs.empty() ? 0 : set.legs[0].length;
-  return clip.is_gait() && !clip.root.moves() && length(slide) > 0.2F * leg;
+/// A gait's contact may start while the toe is still on its way, and last until it is high up. To
+/// hold it for all that time would strain the leg, so those ends are cut off.
+void trim_contacts(ToePath& path, const Vec3f& treadmill, float size, float sole, Memory memory) {
+  const auto speed_of = [&](const ToeStep& step) { return length(step.velocity + treadmill); };
+  const float usual = median_while_planted({&path, 1}, memory, speed_of).value_or(0);
+  const float fast = std::max(size / 2, 2 * usual);
+  const std::size_t count = path.size();
+  // Twice round, for the contact that spans the loop's end.
+  for (std::size_t i = 0; i < 2 * count; ++i) {
+    ToeStep& first = path[(i + 1) % count];
+    if (!path[i % count].is_planted && speed_of(first) > fast) first.is_planted = false;
+    ToeStep& last = path[count - 1 - (i + 1) % count];
+    const bool is_high = last.place.y > sole + 2 * touching_height * size;
+    if (!path[count - 1 - i % count].is_planted && is_high && speed_of(last) > fast)
+      last.is_planted = false;
+  }
+}
+
+/// A clip moves a toe on purpose while it is not planted, and through a contact in which it strays.
+void find_sweeps(const ToePath& path, float seconds, float size, std::span<FootInPart> parts) {
+  for (std::size_t first = 0, end = 0; first < path.size(); first = end) {
+    Vec3f strayed;
+    float furthest = 0;
+    for (; end < path.size() && path[end].is_planted == path[first].is_planted; ++end) {
+      strayed += path[end].velocity * seconds;
+      furthest = std::max(furthest, length(strayed));
+    }
+    if (path[first].is_planted && furthest <= least_sweep * size) continue;
+    // A frame seldom lies in just one part, so each speed holds for the parts round it too.
+    constexpr std::size_t spread = 2;
+    for (std::size_t i = first; i < end; ++i) {
+      for (std::size_t k = i - std::min(i, spread); k <= i + spread && k < path.size(); ++k)
+        parts[k].sweep = std::max(parts[k].sweep, length(path[i].velocity));
+    }
+  }
+}
+
+FootInClip measure_foot(const MotionClip& clip, ToePath& path, float size, Memory memory) {
+  FootInClip foot{std::pmr::vector<FootInPart>(path.size(), memory)};
+  foot.sole = sole_of(path, memory);
+  const auto is_dragged = [&](const ToeStep& step) {
+    return !step.is_planted && step.place.y < foot.sole + touching_height * size;
+  };
+  foot.drags = 4 * std::ranges::count_if(path, is_dragged) >
+               3 * std::ranges::count(path, false, &ToeStep::is_planted);
+  if (clip.travels) trim_contacts(path, clip.treadmill, size, foot.sole, memory);
+  for (std::size_t i = 0; i < path.size(); ++i) foot.parts[i].is_down = path[i].is_planted;
+  find_sweeps(path, static_cast<float>(clip.duration / static_cast<double>(path.size())), size,
+              foot.parts);
+  return foot;
+}
+
+void measure_feet(const MotionSetData& set, MotionClip& clip, float turn, Pose& pose,
+                  Workspace& workspace, Memory memory) {
+  std::pmr::vector<ToePath> paths = follow_toes(set, clip, pose, workspace, memory);
+  const float size = set.feet[0].size;
+  // Beside feet that have legs, another joint with a contact is a marker, a hand or a staff.
+  std::pmr::vector<ToePath> of_legs(memory);
+  for (const LegData& leg : set.legs) of_legs.push_back(paths[leg.foot]);
+  const std::span<const ToePath> bearing = of_legs.size() > 1 ? of_legs : paths;
+  if (clip.is_gait() && std::ranges::all_of(bearing, comes_back)) {
+    // A gait that was made on the spot may still have a little root motion, from its sway.
+    const Vec3f ground = ground_velocity(bearing, size, memory);
+    if (length(ground) > 2 * length(clip.velocity)) clip.treadmill = -ground;
+    clip.velocity += clip.treadmill;
+    // A spin about one foot has a velocity too, which takes it nowhere.
+    clip.travels = length(clip.velocity) > (least_travel + turn / 2) * size;
+  }
+  if (clip.duration > 0) clip.parts_a_second = static_cast<double>(paths[0].size()) / clip.duration;
+  for (std::size_t k = 0; k < set.feet.size(); ++k) {
+    clip.feet.push_back(measure_foot(clip, paths[k], set.feet[k].size, memory));
+  }
+}
+
+/// The height of a toe in the clips that never lift it. Those that have it under the ground, as a
+/// seat in a car may, count only if all do.
+std::optional<float> standing_height(const MotionSetData& set, std::size_t foot, Memory memory) {
+  std::pmr::vector<float> soles(memory);
+  for (const MotionClip& clip : set.clips) {
+    if (std::ranges::all_of(clip.feet[foot].parts, &FootInPart::is_down))
+      soles.push_back(clip.feet[foot].sole);
+  }
+  const auto is_sunk = [&](float sole) { return sole < -touching_height * set.feet[foot].size; };
+  if (!std::ranges::all_of(soles, is_sunk)) std::erase_if(soles, is_sunk);
+  return median_of(std::move(soles));
 }
 
 }  // namespace
@@ -158,12 +228,14 @@ void measure_clips(MotionSetData& set, Memory memory) {
   Pose pose(set.skeleton.size(), memory);
   for (MotionClip& clip : set.clips) {
     clip.has_events = Access::data(clip.clip).extras().events.count > 0;
-    for (const Foot& foot : set.feet) clip.feet.push_back({clip.channels[foot.channel]});
-    find_landings(clip, memory);
-    const Vec3f slide = follow_toes(set, clip, pose, workspace, memory);
-    clip.velocity = is_in_place(set, clip, slide) ? -slide : mean_velocity(clip);
     clip.is_steady = clip.root.is_steady();
+    const auto [velocity, turn] = mean_velocity(clip);
+    clip.velocity = velocity;
+    find_landings(set, clip, memory);
+    if (!set.feet.empty()) measure_feet(set, clip, turn, pose, workspace, memory);
   }
+  for (std::size_t k = 0; k < set.feet.size(); ++k)
+    set.feet[k].standing = standing_height(set, k, memory);
 }
 
 }  // namespace rigor::detail

@@ -75,8 +75,11 @@ std::optional<Error> check_leg(const MotionSetData& set, const Leg& leg, std::si
   const SkeletonData& skeleton = Access::data(set.skeleton);
   if (std::max({leg.hip, leg.knee, leg.ankle, leg.toe}) >= set.skeleton.size())
     return refuse("a joint is not one of the skeleton's");
-  if (leg.hip == leg.knee || leg.knee == leg.ankle || !skeleton.is_in_subtree(leg.knee, leg.hip) ||
-      !skeleton.is_in_subtree(leg.ankle, leg.knee) || !skeleton.is_in_subtree(leg.toe, leg.ankle))
+  const bool is_loose =
+      !skeleton.is_in_subtree(leg.ankle, leg.hip) && !skeleton.is_in_subtree(leg.hip, leg.ankle);
+  if (leg.hip == leg.knee || !skeleton.is_in_subtree(leg.knee, leg.hip) ||
+      !(is_loose || skeleton.is_in_subtree(leg.ankle, leg.knee)) ||
+      !skeleton.is_in_subtree(leg.toe, leg.ankle) || (leg.ankle == leg.knee && leg.toe != leg.knee))
     return refuse("each of its joints must be below the one before");
   if (std::ranges::count(set.feet, leg.ankle, &Foot::joint) == 0)
     return refuse("its ankle has no channel called 'contact'");

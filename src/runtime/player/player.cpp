@@ -11,6 +11,7 @@ namespace rigor {
 namespace {
 
 using detail::LayerState;
+using detail::limited;
 using detail::nothing;
 using detail::PartsOf;
 
@@ -25,7 +26,11 @@ bool is_duration(float seconds) { return detail::is_finite(seconds) && seconds >
 
 VQd checked_place(const VQd& place) {
   RIGOR_REQUIRE(is_finite(place));
-  return normalize(place);
+  const auto nearer = [](double x) {
+    return std::clamp(x, -detail::most_distance, detail::most_distance);
+  };
+  const auto [x, y, z] = place.translation;
+  return {normalize(place.rotation), {nearer(x), nearer(y), nearer(z)}};
 }
 
 /// Calls `visit(layer, clip, events)` for each clip that passed events, until it returns true.
@@ -87,14 +92,14 @@ void Player::set_blend(BlendPoint point, std::uint32_t layer, float seconds) {
   RIGOR_REQUIRE(detail::is_finite(point.x) && detail::is_finite(point.y) && is_duration(seconds));
   LayerState& state = layer_of(*this, layer);
   // A motion that is about to start has its transition to smooth the way.
-  state.blend_x.aim_at(point.x, state.is_new != 0 ? 0 : seconds);
-  state.blend_y.aim_at(point.y, state.is_new != 0 ? 0 : seconds);
+  state.blend_x.aim_at(limited(point.x, detail::most_blend), state.is_new != 0 ? 0 : seconds);
+  state.blend_y.aim_at(limited(point.y, detail::most_blend), state.is_new != 0 ? 0 : seconds);
 }
 
 void Player::set_speed(float speed, std::uint32_t layer, float seconds) {
   RIGOR_REQUIRE(detail::is_finite(speed) && is_duration(seconds));
   LayerState& state = layer_of(*this, layer);
-  state.speed.aim_at(speed, state.is_new != 0 ? 0 : seconds);
+  state.speed.aim_at(limited(speed), state.is_new != 0 ? 0 : seconds);
 }
 
 std::optional<std::uint32_t> Player::motion(std::uint32_t layer) const {

@@ -9,43 +9,7 @@ namespace detail {
 namespace {
 
 // A member that leaves padding would make equal players differ in their bytes.
-static_assert(sizeof(PlayerState) == 216 && sizeof(LayerState) == 256 && sizeof(FootState) == 112);
-
-/// Whether they are all so far inside a float's range that playing on keeps them finite.
-bool are_moderate(std::initializer_list<double> numbers) {
-  return std::ranges::all_of(numbers, [](double number) { return std::abs(number) < 1e15; });
-}
-
-bool is_sound(const Eased& eased) {
-  return are_moderate({eased.value, eased.velocity, eased.target, eased.rate}) && eased.rate >= 0;
-}
-
-bool is_sound(const Place& place) {
-  const auto [x, y, z] = place.translation;
-  return are_moderate({x, y, z}) && std::abs(dot(place.rotation, place.rotation) - 1) < 0.01;
-}
-
-bool is_sound(const MotionSetData& set, const Mix& mix) {
-  const auto is_sound_voice = [&](const Voice& voice) {
-    return voice.clip < set.clips.size() && voice.weight >= 0 && voice.weight <= 2 &&
-           are_moderate({voice.time, voice.rate});
-  };
-  return mix.count <= mix.voices.size() && mix.weight >= 0 && mix.weight <= 1 &&
-         std::ranges::all_of(mix.playing(), is_sound_voice);
-}
-
-bool is_sound(const MotionSetData& set, const LayerState& layer) {
-  const auto is_sound_run = [&](const EventRun& run) {
-    return run.clip == nothing || (run.clip < set.clips.size() && are_moderate({run.from, run.to}));
-  };
-  const Space* const space = set.space_of(layer.motion);
-  return (layer.motion == nothing || layer.motion < set.spaces.size() + set.clips.size()) &&
-         (layer.leader == nothing || space == nullptr || layer.leader < space->clips.size()) &&
-         are_moderate({layer.time, layer.phase, layer.transition, layer.blend_pace}) &&
-         is_sound(layer.speed) && is_sound(layer.blend_x) && is_sound(layer.blend_y) &&
-         is_sound(set, layer.mix) && is_sound(set, layer.outgoing) &&
-         std::ranges::all_of(layer.events, is_sound_run);
-}
+static_assert(sizeof(PlayerState) == 216 && sizeof(LayerState) == 256 && sizeof(FootState) == 128);
 
 template <class Part>
 Part read_part(std::span<const std::byte> bytes, std::size_t first) {
@@ -54,10 +18,78 @@ Part read_part(std::span<const std::byte> bytes, std::size_t first) {
   return part;
 }
 
+/// A NaN is within no range.
+bool are_within(double most, std::initializer_list<double> numbers) {
+  return std::ranges::all_of(numbers, [&](double number) { return std::abs(number) <= most; });
+}
+
+/// Whether every word is, as a float. A flag reads as one that is nearly zero.
+bool are_within(float most, std::span<const std::byte> bytes) {
+  bool is_each = true;
+  for (std::size_t i = 0; i < bytes.size(); i += sizeof(float))
+    is_each &= std::abs(read_part<float>(bytes, i)) <= most;
+  return is_each;
+}
+
+bool is_time(float seconds, float most = 2 * most_argument) {
+  return seconds >= 0 && seconds <= most;
+}
+
+/// No clock or place gets here by adding steps of the greatest size.
+constexpr double most_sum = 1e100;
+/// No length in a pose does, nor any such length over the shortest frame.
+constexpr float most_length = 1e15F;
+
+bool is_sound(const Eased& eased, double most) {
+  return are_within(4 * most, {eased.value, eased.target}) && is_time(eased.rate, 1e5F) &&
+         are_within(1e6 * most, {eased.velocity});
+}
+
+bool is_sound(const Quatd& rotation) { return std::abs(dot(rotation, rotation) - 1) < 0.01; }
+
+bool is_sound(const Place& place) {
+  const auto [x, y, z] = place.translation;
+  return are_within(most_sum, {x, y, z}) && is_sound(place.rotation);
+}
+
+bool is_sound(const PlayerState& state) {
+  const auto& [linear, angular] = state.root_offset;
+  return is_sound(state.place) && is_sound(state.posed_place) &&
+         is_sound(cast<double>(state.root_turn)) && is_finite(state.root_travel) &&
+         is_time(state.age) && is_time(state.duration) && is_time(state.since_pose, huge<float>) &&
+         are_within(1e6 * most_length, {length(linear), length(angular)}) &&
+         are_within(8, {state.own_turn}) && is_sound(state.crouch, most_length);
+}
+
+bool is_sound(const MotionSetData& set, const Mix& mix) {
+  const auto is_sound_voice = [&](const Voice& voice) {
+    return voice.clip < set.clips.size() && voice.weight >= 0 && voice.weight <= 2 &&
+           are_within(1e24, {voice.time, voice.rate});
+  };
+  return mix.count <= mix.voices.size() && mix.weight >= 0 && mix.weight <= 1 &&
+         std::ranges::all_of(mix.playing(), is_sound_voice);
+}
+
+bool is_sound(const MotionSetData& set, const LayerState& layer) {
+  const auto is_sound_run = [&](const EventRun& run) {
+    return run.clip == nothing ||
+           (run.clip < set.clips.size() && are_within(most_sum, {run.from, run.to}));
+  };
+  const Space* const space = set.space_of(layer.motion);
+  return (layer.motion == nothing || layer.motion < set.spaces.size() + set.clips.size()) &&
+         (layer.leader == nothing || space == nullptr || layer.leader < space->clips.size()) &&
+         layer.ending <= static_cast<std::uint32_t>(Ending::hold) &&
+         are_within(most_sum, {layer.time, layer.phase}) && is_time(layer.transition) &&
+         are_within(most_argument, {layer.blend_pace}) && is_sound(layer.speed, most_argument) &&
+         is_sound(layer.blend_x, most_blend) && is_sound(layer.blend_y, most_blend) &&
+         is_sound(set, layer.mix) && is_sound(set, layer.outgoing) &&
+         std::ranges::all_of(layer.events, is_sound_run);
+}
+
 }  // namespace
 
 std::uint64_t signature_of(const MotionSetData& set) {
-  constexpr std::uint64_t layout_version = 1;
+  constexpr std::uint64_t layout_version = 2;
   std::uint64_t signature = Access::data(set.skeleton).hierarchy;
   for (const std::uint64_t count :
        std::initializer_list<std::uint64_t>{layout_version, set.spaces.size(), set.masks.size(),
@@ -77,11 +109,11 @@ std::optional<Error> Player::restore(std::span<const std::byte> state) {
       read_part<PlayerState>(state, 0).signature != signature_of(set))
     return error_at("player's state", "is of other motions, or of another version of rigor");
 
-  // What is not checked here, such as an offset, can spoil a pose but never stop the program.
-  const auto whole = read_part<PlayerState>(state, 0);
-  bool is_whole = is_sound(whole.place) && is_sound(whole.posed_place) && is_sound(whole.crouch) &&
-                  are_moderate({whole.age, whole.duration, length(whole.root_offset.linear),
-                                length(whole.root_offset.angular)});
+  const StateLayout layout(set);
+  bool is_whole = is_sound(read_part<PlayerState>(state, 0)) &&
+                  are_within(most_length, state.first(layout.channels).subspan(layout.feet)) &&
+                  are_within(huge<float>, state.first(layout.offsets).subspan(layout.channels)) &&
+                  are_within(most_length, state.subspan(layout.offsets));
   for (std::size_t i = 0; i < set.masks.size(); ++i) {
     is_whole = is_whole && is_sound(set, read_part<LayerState>(
                                              state, StateLayout::layers + i * sizeof(LayerState)));

@@ -9,6 +9,21 @@ namespace rigor::detail {
 
 inline constexpr std::uint32_t nothing = 0xFFFFFFFF;
 
+/// A longer time, and a higher speed, count as this. Whatever a player is given, its state then
+/// stays within the ranges that `restore` takes.
+inline constexpr float most_argument = 1e6F;
+inline constexpr float most_blend = 1e12F;
+inline constexpr double most_distance = 1e30;
+
+[[nodiscard]] inline float limited(float number, float most = most_argument) {
+  return std::clamp(number, -most, most);
+}
+
+/// The angle of a small rotation about Y.
+[[nodiscard]] inline float small_turn(const Quatf& rotation) {
+  return 2 * same_hemisphere(rotation, {}).y;
+}
+
 /// A number that follows its target as a critically damped spring does.
 struct Eased {
   /// It will be within 4% of the new target after `seconds`.
@@ -48,14 +63,18 @@ struct Eased {
 };
 
 /// How much is left of an offset, and of the velocity that it began with, `age` seconds into the
-/// `duration` over which it dies away. They are the cubics that end at 0 with no slope.
+/// `duration` over which it dies away. They are the cubics that end at 0 with no slope. However
+/// long that is, the velocity is spent soon: a limb that kept it would swing far past its place.
 struct Decay {
   Decay(float age, float duration) {
     if (!(age < duration)) return;
     const float done = age / duration;
     const float left = 1 - done;
     of_offset = left * left * (1 + 2 * done);
-    of_velocity = age * left * left;
+    constexpr float longest_drift = 0.4F;
+    const float drift_left =
+        duration > longest_drift ? std::max(1 - age / longest_drift, 0.0F) : left;
+    of_velocity = age * drift_left * drift_left;
   }
 
   /// The integral of `of_offset` from the start.
@@ -80,7 +99,8 @@ struct Voice {
 struct Mix {
   [[nodiscard]] std::span<const Voice> playing() const { return {voices.data(), count}; }
 
-  std::uint32_t count = 0;
+  std::uint16_t count = 0;
+  std::uint16_t loops = 0;
   float weight = 1;  ///< Against the layers under it.
   std::array<Voice, 3> voices{};
 };
@@ -148,7 +168,7 @@ struct PlayerState {
   std::uint32_t locks_feet = 1;
   std::uint32_t moves_feet = 0;  ///< Whether the last pose's feet were anywhere but in its clips'.
   float since_pose = huge<float>;
-  std::uint32_t unused = 0;
+  float own_turn = 0;  ///< How far its clips have turned it about Y since the last pose.
   RootVelocity
       root_offset;    ///< What the old motions had more than the new, as the transition began.
   Place posed_place;  ///< The place of the last pose. The feet are in its space.
@@ -159,18 +179,20 @@ struct PlayerState {
 /// its turn about the vertical, in radians.
 struct FootState {
   Vec3f toe;       ///< In the last pose, before the ground raised it.
-  Vec3f velocity;  ///< Of the toe, along the ground.
+  Vec3f velocity;  ///< Of the toe.
+  Vec3f lag;       ///< How far the toe is behind its path, where that has a jolt.
   Vec3f slip;
   Vec3f slip_velocity;
 
   // Since it was let go, it has been on its way back to the clips.
   Vec3f first_slip;
   Vec3f first_slip_velocity;
-  float age = huge<float>;
+  float age = 1;
   float first_lift = 0;
   float lift = 0;  ///< How high it is raised on the way.
 
   float clearance = 0;  ///< How far it is raised to keep it off the ground.
+  float roll = 0;       ///< How far its heel is raised so that the leg reaches.
   float knee = 0;       ///< How much further out the knee is than its clips have it.
   float ground = 0;     ///< The height of the ground under it.
   float slope_x = 0;

@@ -36,8 +36,8 @@ RootVelocity root_velocity(const MotionSetData& set, const MixOf& mix_of) {
     const Mix first = mix_at_probe(set, mix, 0);
     RootVelocity sum;
     for (const Voice& voice : first.playing()) {
-      const VQf step =
-          travel_of(set.clips[voice.clip], voice.time, voice.time + voice.rate * velocity_seconds);
+      const VQf step = set.clips[voice.clip].travel(
+          voice.time, voice.time + voice.rate * velocity_seconds, mix.loops != 0);
       const auto [axis, angle] = to_axis_angle(step.rotation);
       sum = sum + RootVelocity{step.translation, axis * angle} * (voice.weight / velocity_seconds);
     }
@@ -88,7 +88,7 @@ void measure_offsets(const PlayerParts& player, Workspace& workspace) {
 void note_change(LayerState& layer, float transition) {
   if (layer.is_new == 0) layer.outgoing = layer.mix;
   layer.is_new = 1;
-  layer.transition = transition;
+  layer.transition = limited(transition);
 }
 
 void stop_layer(LayerState& layer, float transition) {

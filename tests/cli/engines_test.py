@@ -61,6 +61,21 @@ class Clips(EngineTest):
         self.export("model.gltf", self.save(whole))
         self.rigor("compare", "whole.glb", "out.glb")
 
+    def test_a_clip_of_morph_targets_that_the_model_lacks_is_lost_and_not_called_empty(self):
+        def face(shape):
+            arm = Arm()
+            arm.primitive["targets"] = [{"POSITION": arm.accessor([(0, 0.1, 0)] * 3)}]
+            arm.json["meshes"][0]["extras"] = {"targetNames": [shape]}
+            return arm
+
+        files = (self.save(face("smile")),
+                 self.save(face("frown").key("sulk", BODY, "weights", [[0], [1]]), "clip.gltf"))
+        self.export(*files, status=1)
+        self.assertEqual(self.report["left_out"]["takes"], [])
+        self.assertRegex(self.report["warnings"][-1], '"sulk": .* none of the morph targets')
+        self.assertIn("none of the morph targets",
+                      self.refusal("export", *files, "-o", "out.glb", "--clip", "sulk"))
+
     def test_a_hit_at_24_frames_a_second_names_the_rate_to_import_at(self):
         angles = [0.6 if frame == 10 else 0 for frame in range(25)]
         source = self.save(Arm().key("hit", ARM, "rotation", [about_z(a) for a in angles], 24))
@@ -113,7 +128,7 @@ class Scenes(EngineTest):
                       "extensions": {"KHR_node_visibility": {"visible": False}}}]
         for output in "out.glb", "out.rig":
             self.assertRegex(self.refusal("export", self.save(arm), "-o", output),
-                             'arm.gltf: all its meshes are hidden.*--keep "box"')
+                             'error: arm.gltf: all its meshes are hidden.*--keep "box"')
         self.assertEqual(self.export("arm.gltf", "--keep", "box")["nodes"][0]["mesh"], 0)
         self.write("a.gltf", [])
         self.assertIn("no mesh, joint", self.refusal("export", "a.gltf", "-o", "a.glb"))
@@ -305,6 +320,15 @@ class Compare(EngineTest):
         other.json["scenes"] = [{"nodes": [ROOT]}, {"nodes": [BODY]}]
         self.assertEqual(self.losses(source, other), ["mesh"])
         self.assertEqual(self.losses(other, other, status=0), [])
+
+    def test_a_file_of_clips_is_held_to_the_size_of_the_model_that_it_is_on(self):
+        clips, model = Arm().swing("wave", ARM), Arm().swing("wave", ARM)
+        del clips.json["meshes"], clips.json["skins"], clips.nodes[BODY]
+        corners = [(0, 0, 0), (0, 0, 3), (1, 0, 0)]
+        model.primitive["attributes"]["POSITION"] = model.accessor(corners)
+        for offset, status in (0.002, 0), (0.004, 1):  # The bones span 1 m, and the body 3.2.
+            model.nodes[TIP]["translation"] = [1 + offset, 0, 0]
+            self.losses(clips, model, "--joints-only", status=status)
 
     def test_a_socket_that_is_gone_or_renamed_is_lost_but_the_end_of_a_bone_is_not(self):
         def with_child(name):

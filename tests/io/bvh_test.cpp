@@ -42,6 +42,21 @@ TEST(Bvh, PositionsReplaceTheOffsetAndTheLastRotationListedComesFirst) {
   }
 }
 
+TEST(Bvh, AFrameTimeOfFewDigitsIsTheWholeRateThatItStandsFor) {
+  const auto clip_at = [](const std::string& frame_time) {
+    std::string text =
+        "HIERARCHY\nROOT hip { OFFSET 0 0 0 CHANNELS 1 Xposition }\nMOTION\nFrames: 601\nFrame "
+        "Time: " +
+        frame_time;
+    for (int frame = 0; frame <= 600; ++frame) text += "\n0";
+    return must(read_document_from_memory(text)).clips[0];
+  };
+  EXPECT_EQ(clip_at(".0083333").end, 5);
+  EXPECT_EQ(clip_at(".0083333").fps, 120);
+  EXPECT_EQ(clip_at("0.03333").end, 20);
+  EXPECT_FLOAT_EQ(clip_at("0.0333667").end, 20.02002F) << "29.97 is a rate of its own";
+}
+
 TEST(Bvh, ReadsTheSameHoweverItWasSaved) {
   const Document clean = must(read_document_from_memory(walk_bvh()));
   for (const std::string& text :

@@ -143,11 +143,29 @@ void add_lost_skinning(const Asset& source, const Asset& other, double tolerance
   report.losses.push_back(dual_quaternion_loss(asset, *note));
 }
 
+/// A file of clips has a bare skeleton, which is smaller than the body that it is made for. Beside
+/// a model it is held to that model's size, as it was when it was exported onto it.
+Objects objects_to_judge_by(const Asset& source, const Asset& other,
+                            const Correspondence& matches) {
+  Objects objects = find_objects(source);
+  if (!source.meshes.empty() || other.meshes.empty()) return objects;
+  const Objects bodies = find_objects(other);
+  const auto own_size = static_cast<float>(objects.size);
+  for (std::size_t node = 0; node < matches.nodes.size(); ++node) {
+    if (!matches.nodes[node]) continue;
+    const double body = bodies.node_sizes[*matches.nodes[node]] * unit_ratio(matches.space);
+    float& size = objects.node_sizes[node];
+    if (size == own_size) objects.size = std::max(objects.size, body);
+    size = std::max(size, static_cast<float>(body));
+  }
+  return objects;
+}
+
 CompareReport compare_assets(const Asset& source, const Asset& other,
                              const CompareOptions& options) {
   require_tolerance(options.tolerance);
   Correspondence matches = match(source, other, options.tolerance);
-  const Objects objects = find_objects(source);
+  const Objects objects = objects_to_judge_by(source, other, matches);
   const double metres = source.space.metres_per_unit;
   CompareReport report;
   report.tolerance = options.tolerance;

@@ -47,6 +47,16 @@ void borrow_rest_pose(Document& clips, const Document& model) {
   }
 }
 
+constexpr const char* unplayable_cause =
+    "the clip is left out, since the model has none of the morph targets that it moves";
+
+bool moves_morphs(const doc::Clip& clip) {
+  return std::ranges::any_of(clip.channels, [](const doc::Channel& channel) {
+    return channel.kind == doc::ChannelKind::morph_weight &&
+           std::ranges::count(channel.values, 0.0F) < std::ssize(channel.values);
+  });
+}
+
 class Assembler {
  public:
   Assembler(ExportSource model, const AssembleOptions& options)
@@ -75,6 +85,10 @@ class Assembler {
       if (matters_on_model(warning, document_)) document_.warnings.push_back(std::move(warning));
     }
     note_origins(source.path, source.document.clips);
+    for (const ClipOrigin& origin : std::span(report_.clips).last(source.document.clips.size())) {
+      if (moves_morphs(source.document.clips[origin.index]))
+        morph_takes_.emplace(origin.file, origin.index);
+    }
     document_.files.insert(document_.files.end(), source.document.files.begin(),
                            source.document.files.end());
     if (const std::optional<Error> error = validate(source.document)) throw Refusal(*error);
@@ -161,9 +175,17 @@ class Assembler {
     const edit::TrimCost cost = run_edit(document_, edit::trim_clips);
     std::vector<ClipOrigin> kept;
     for (std::size_t i = 0; i < report_.clips.size(); ++i) {
-      report_.clips[i].start += cost.starts[i];
-      (std::ranges::binary_search(cost.dropped, i) ? report_.empty_takes : kept)
-          .push_back(report_.clips[i]);
+      ClipOrigin& origin = report_.clips[i];
+      origin.start += cost.starts[i];
+      if (!std::ranges::binary_search(cost.dropped, i)) {
+        kept.push_back(origin);
+      } else if (morph_takes_.contains({origin.file, origin.index})) {
+        unplayable_ = to_utf8(origin.path.filename()) + ": \"" + origin.take + '"';
+        document_.warnings.push_back(
+            {WarningKind::unmatched, Severity::loss, unplayable_, unplayable_cause});
+      } else {
+        report_.empty_takes.push_back(origin);
+      }
     }
     report_.clips = std::move(kept);
   }
@@ -221,7 +243,8 @@ class Assembler {
       std::string names;
       for (const doc::Clip& clip : all) names += (names.empty() ? " \"" : ", \"") + clip.name + '"';
       throw Refusal("no clip is called \"" + choice.pattern + "\"" +
-                    (all.empty() ? ": there are none" : "; there are" + names));
+                    (all.empty() ? ": there are none" : "; there are" + names) +
+                    (unplayable_.empty() ? "" : ". " + unplayable_ + ": " + unplayable_cause));
     }
     trim_clips();
     number_repeated_names();
@@ -233,6 +256,9 @@ class Assembler {
   Inputs inputs_;
   Retargeted retargeted_;
   std::vector<std::vector<double>> time_offsets_;  ///< Of each clip of each file.
+  /// The file and the index of each merged take that moves morph targets, and so is not empty.
+  std::set<std::pair<std::size_t, std::size_t>> morph_takes_;
+  std::string unplayable_;  ///< The last of those that drove nothing in the model, for messages.
 };
 
 }  // namespace

@@ -32,12 +32,10 @@ void require_nodes(const Assembly& assembly) {
   const auto carries = [](const doc::Node& node) { return node.mesh || node.camera || node.light; };
   const bool is_bare = left.clips.empty() && std::ranges::none_of(left.nodes, carries);
   if (!left.nodes.empty() && (hidden.empty() || !is_bare)) return;
-  const std::string cause = hidden.empty()
-                                ? "it has no mesh, joint or other node to export"
-                                : "all its meshes are hidden, so there is nothing to export; pass "
-                                  "--keep \"" +
-                                      hidden[0] + "\" to show that one";
-  throw Refusal(error_at(left.files.empty() ? "the model" : to_utf8(left.files[0]), cause));
+  throw Refusal(hidden.empty() ? "it has no mesh, joint or other node to export"
+                               : "all its meshes are hidden, so there is nothing to export; pass "
+                                 "--keep \"" +
+                                     hidden[0] + "\" to show that one");
 }
 
 edit::RefitOptions refit_for(std::span<const Engine> engines, double closeness) {

@@ -38,6 +38,22 @@ TEST(FbxLayer, ABlendedRotationIsASlerp) {
   EXPECT_THAT(local.rotation, IsNear(about_z(190), 1e-6));
 }
 
+TEST(FbxLayer, RotationsComposeInTheNodesOrderUnlessItsSavedAnglesShowThatItWasXyz) {
+  // 60° about Z and then 90° about X are the angles (90, 0, 60) in the order ZYX. In XYZ they are
+  // (90, -60, 0), which a node of the order ZYX plays as another turn.
+  const auto image_of_x = [](const Vec3d& saved) {
+    OneNodeFbx one({{"RotationOrder", 5}, {"Lcl Rotation", saved}});
+    one.file.settings({{"TimeMode", 11}});
+    one.file.curve_node(one.layer, one.node, "Lcl Rotation", {90, 0, 0});
+    one.file.curve_node(one.file.layer(one.stack), one.node, "Lcl Rotation", {0, 0, 60});
+    return transform_vector(Vec3f{1, 0, 0}, local_at(read_fbx(one.file), 0.5).rotation);
+  };
+  const double sine = std::sqrt(0.75);
+  EXPECT_THAT(image_of_x({90, 0, 60}), IsNear(Vec3d{0.5, 0, sine}, 1e-6));
+  EXPECT_THAT(image_of_x({1, 2, 3}), IsNear(Vec3d{0.5, 0, sine}, 1e-6));
+  EXPECT_THAT(image_of_x({90, -60, 0}), IsNear(Vec3d{0.5, -sine, 0}, 1e-6));
+}
+
 TEST(FbxLayer, ScalesMultiplyWithTheWeightAsExponentOrAdd) {
   const auto scale = [](double accumulation, double mode) {
     return layered("Lcl Scaling", {4, 4, 4}, {9, -9, 0},

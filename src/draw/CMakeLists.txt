@@ -27,7 +27,8 @@ rigor_add_layer(draw
   report/scene/scene.cpp
   report/scene/skins.cpp
   report/scene/survey.cpp
-  rig/colours.cpp
+  report/scene/textures.cpp
+  rig/paints.cpp
   rig/pose.cpp
   rig/posed_rig.cpp
   rig/selection.cpp
@@ -47,7 +48,7 @@ target_link_libraries(rigor_draw PUBLIC rigor::report
                               nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 set(web ${CMAKE_CURRENT_SOURCE_DIR}/web)
-set(modules vectors unpack scene skinning gaps bodies camera shaders renderer words marks gestures
+set(modules vectors unpack scene skinning gaps bodies framing camera shaders renderer words marks gestures
             timeline stage viewer list main)
 list(JOIN modules "," module_names)
 list(TRANSFORM modules REPLACE ".+" "${web}/report/\\0.js")

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "converted_json.hpp"
+#include "rigor/report/detail/account.hpp"
 #include "rigor/report/detail/retargeting.hpp"
 
 namespace rigor {
@@ -22,6 +23,12 @@ std::string file_name(const std::filesystem::path& path) { return to_utf8(path.f
 
 class Account {
  public:
+  /// For a page, which has its own verdict and advice, and lengths in centimetres.
+  Account(const Converted& made, const ReportOptions& options)
+      : made_(made),
+        wording_(*made.result, [](std::string_view name) { return std::string(name); }),
+        options_(options) {}
+
   Account(const std::filesystem::path& output, const Converted& made, std::size_t bytes,
           const ReportOptions& options)
       : made_(made),
@@ -34,7 +41,10 @@ class Account {
                             counted(made.document.clips.size(), "clip"), kilobytes(bytes)));
   }
 
-  void add(std::string_view label, const std::string& text) { add_row(lines_, label, text); }
+  void add(std::string_view label, const std::string& text) {
+    add_row(lines_, label, text);
+    if (!text.empty()) rows_.push_back({std::string(label), text});
+  }
 
   void add_clips() {
     const AssemblyReport& report = made_.assembly;
@@ -159,7 +169,14 @@ class Account {
                          options_);
   }
 
+  [[nodiscard]] const std::vector<AccountRow>& rows() const { return rows_; }
+
  private:
+  /// Stands in for the free function, so that every length is in the wording's unit.
+  [[nodiscard]] std::string metres_text(double metres) const {
+    return wording_.length(metres / made_.result->space.metres_per_unit);
+  }
+
   [[nodiscard]] std::size_t listed_clips(std::size_t count) const {
     return options_.verbose ? count : std::min(count, most_listed_clips);
   }
@@ -252,9 +269,22 @@ class Account {
   Wording wording_;
   const ReportOptions& options_;
   Lines lines_;
+  std::vector<AccountRow> rows_;
 };
 
 }  // namespace
+
+std::vector<AccountRow> account_rows(const Converted& output) {
+  const ReportOptions options;
+  Account account(output, options);
+  account.add_errors();
+  account.add_clips();
+  account.add_clip_edits();
+  account.add_assembly();
+  account.add_edits();
+  return account.rows();
+}
+
 }  // namespace detail
 
 Report report_of(const std::filesystem::path& input, const std::filesystem::path& output,

@@ -48,7 +48,7 @@ bool can_be_right(const Converted& output, const EngineResult& result) {
 }
 
 /// The flags that give a right file, and those that accept this one.
-Lines ways_out(const Converted& output) {
+Lines ways_out(const Wording& wording, const Converted& output) {
   Lines lines;
   const std::vector<Engine> right = engines_among(
       output.engines, [&](const EngineResult& one) { return can_be_right(output, one); });
@@ -59,7 +59,7 @@ Lines ways_out(const Converted& output) {
   const double enough = 1.2 * output.needed_tolerance;
   if (enough > output.tolerance && enough < 1 && output.obstacles.empty())
     lines.push_back(fmt::format("If an error of {} will do, --tolerance {:.2g} accepts it.",
-                                metres_text(output.needed_tolerance * output.size), enough));
+                                wording.length(output.needed_tolerance * output.size), enough));
   return lines;
 }
 
@@ -218,7 +218,7 @@ std::string Wording::cause_of(const Converted& output, ExportLimit limit) const 
 
 std::string Wording::remedy(const Converted& output, ExportLimit limit) const {
   std::string text = cause_of(output, limit);
-  for (const std::string& way : ways_out(output)) text += ' ' + way;
+  for (const std::string& way : ways_out(*this, output)) text += ' ' + way;
   return text;
 }
 
@@ -235,7 +235,7 @@ Lines Wording::advice(const Converted& output) const {
                                   length(output.size)));
   }
   for (const ExportLimit limit : output.limits) lines.push_back(cause_of(output, limit));
-  if (!output.limits.empty()) std::ranges::move(ways_out(output), std::back_inserter(lines));
+  if (!output.limits.empty()) std::ranges::move(ways_out(*this, output), std::back_inserter(lines));
   if (!output.lost.empty()) lines.push_back(loss_advice(output.lost));
   if (!has_limit(output, ExportLimit::fps))
     std::ranges::move(import_advice(output.engines, output.tolerance), std::back_inserter(lines));

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 #include "lessons/lessons.hpp"
@@ -17,8 +18,19 @@ namespace rigor {
 namespace draw {
 namespace {
 
-constexpr double card_width = 400;
-constexpr double card_height = 250;
+/// The pixels that a lesson's pictures are drawn for.
+struct CardSize {
+  double width;
+  double height;
+
+  /// The narrowest that the page may show one, which keeps its labels at 12 px or more.
+  [[nodiscard]] double least_width() const { return std::ceil(width * 12.1 / 13); }
+};
+
+/// Pictures that stand four in a row, or beside the table, have less room.
+CardSize card_size(const Lesson& lesson, const Frame& frame) {
+  return frame.panels.size() > 2 || lesson.id == "table" ? CardSize{260, 190} : CardSize{400, 250};
+}
 
 std::string inline_svg(const Sketch& sketch, const Viewport& viewport, std::string_view name) {
   return fmt::format("<svg viewBox='0 0 {} {}' role='img' aria-label=\"{}\">\n{}</svg>\n",
@@ -45,13 +57,14 @@ std::string card(const Panel& panel, const Viewport& viewport) {
 }
 
 /// One viewport for each panel, with room for all its frames, so that nothing jumps.
-std::vector<Viewport> steady_viewports(std::span<const Frame> frames, const Mat3d& view) {
+std::vector<Viewport> steady_viewports(std::span<const Frame> frames, const Mat3d& view,
+                                       const CardSize& size) {
   std::vector<Box> contents(frames[0].panels.size());
   for (const Frame& frame : frames) {
     const std::vector<Box> own = panel_contents(frame.panels, view);
     for (std::size_t i = 0; i < own.size(); ++i) contents[i].include(own[i]);
   }
-  const double scale = scale_to_fit(contents, card_width, card_height);
+  const double scale = scale_to_fit(contents, size.width, size.height);
   double height = 0;
   for (const Box& box : contents) height = std::max(height, box.height() * scale);
   height = std::ceil(round_pixels(height + 2 * sketch_margin));
@@ -59,7 +72,7 @@ std::vector<Viewport> steady_viewports(std::span<const Frame> frames, const Mat3
   std::vector<Viewport> viewports;
   viewports.reserve(contents.size());
   for (const Box& box : contents)
-    viewports.push_back({view, box.centre(), scale, card_width, height});
+    viewports.push_back({view, box.centre(), scale, size.width, height});
   return viewports;
 }
 
@@ -87,7 +100,8 @@ std::string pack_frames(std::span<const std::string> frames,
 std::string lesson_html(const Lesson& lesson) {
   std::vector<Frame> frames;
   for (int i = 0; i <= lesson.last; ++i) frames.push_back(lesson.frame(lesson.stage, i));
-  const std::vector<Viewport> viewports = steady_viewports(frames, lesson.stage.view());
+  const CardSize size = card_size(lesson, frames[0]);
+  const std::vector<Viewport> viewports = steady_viewports(frames, lesson.stage.view(), size);
 
   std::vector<std::string> pictures;
   std::vector<std::string> readings;
@@ -98,11 +112,12 @@ std::string lesson_html(const Lesson& lesson) {
   }
   const auto start = static_cast<std::size_t>(lesson.start);
   return fmt::format(
-      "<div class='lesson'>\n<div class='cards'>\n{0}</div>\n<div class='slider'>"
+      "<div class='lesson' style='--card: {7}px'>\n<div class='cards'>\n{0}</div>\n<div "
+      "class='slider'>"
       "<label for='{1}-slider'>{2}</label><output for='{1}-slider'>{3}</output>"
       "<input id='{1}-slider' type='range' min='0' max='{4}' value='{5}'></div>\n{6}</div>\n",
       pictures[start], lesson.id, escape(lesson.slider), escape(readings[start]), lesson.last,
-      start, data_element(pack_frames(pictures, readings)));
+      start, data_element(pack_frames(pictures, readings)), size.least_width());
 }
 
 /// Each cell is a button that moves the table's slider to itself.

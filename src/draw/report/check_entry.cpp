@@ -49,6 +49,8 @@ Spot spot_of(const Asset& asset, const CheckReport& report, const Finding& findi
             .node = finding.node,
             .size = finding.trouble && !moves ? report.size : finding.size,
             .share = finding.share,
+            .vertex = {static_cast<std::uint32_t>(finding.mesh),
+                       static_cast<std::uint32_t>(finding.vertex)},
             .engine = engine_to_show(asset, finding)};
   if (finding.at_rest) spot.clips.emplace_back();
   spot.clips.insert(spot.clips.end(), finding.clips.begin(), finding.clips.end());
@@ -127,7 +129,8 @@ void add_findings(Entry& entry, Subject& subject, const CheckReport& report) {
     if (finding.accepted) continue;
     engines.insert(engines.end(), finding.engines.begin(), finding.engines.end());
     if (++entry.findings > most_findings) continue;
-    const Spot& spot = subject.spots.emplace_back(spot_of(asset, report, finding));
+    Spot& spot = subject.spots.emplace_back(spot_of(asset, report, finding));
+    spot.is_pinned = entry.findings > 1 && finding.share > report.tolerance;
     items += check_finding_html(asset, report, finding, spot);
   }
   if (entry.findings == 0) return;
@@ -163,7 +166,13 @@ std::vector<EngineChoice> checked_engines(const Subject& subject, const CheckRep
   for (const Spot& spot : subject.spots) {
     if (spot.engine) engines.push_back(spot.engine);
   }
-  return engine_choices(engines);
+  std::vector<EngineChoice> choices = engine_choices(engines);
+  // Other findings were measured without it.
+  const bool shows_resampling = std::ranges::any_of(report.findings, [](const Finding& finding) {
+    return finding.trouble && finding.trouble->kind == NoteKind::resampling;
+  });
+  if (shows_resampling) resample_as_judged(choices, report.engines);
+  return choices;
 }
 
 }  // namespace

@@ -16,7 +16,6 @@ namespace {
 
 constexpr std::size_t most_listed_clips = 200;
 constexpr std::size_t most_list_bytes = 200'000;
-constexpr std::size_t longest_line = 2000;
 
 }  // namespace
 
@@ -113,6 +112,13 @@ std::vector<EngineChoice> engine_choices(std::vector<std::optional<Engine>> firs
                                       : fmt::format("{} in {}", file, title)});
   }
   return choices;
+}
+
+void resample_as_judged(std::span<EngineChoice> choices, std::span<const EngineResult> results) {
+  for (const EngineResult& result : results) {
+    const auto choice = std::ranges::find(choices, result.engine, &EngineChoice::engine);
+    if (choice != choices.end()) choice->fps = result.import_fps.value_or(0);
+  }
 }
 
 void add_picture(Entry& entry, const Subject& subject, std::size_t room) {

@@ -11,6 +11,8 @@ namespace rigor::draw {
 
 /// The most that the pictures of one page take together.
 inline constexpr std::size_t page_scene_bytes = 5'600'000;
+/// Longer text from a file is cut short.
+inline constexpr std::size_t longest_line = 2000;
 
 /// Its text is HTML, unless it says otherwise.
 struct Entry {
@@ -70,6 +72,9 @@ std::vector<std::optional<std::size_t>> all_clips(const detail::Correspondence& 
 /// `file` names the other file, or is empty in a check.
 std::vector<EngineChoice> engine_choices(std::vector<std::optional<Engine>> first,
                                          const std::string& file = {});
+
+/// Has each engine that resamples do so, at the rate at which it was judged.
+void resample_as_judged(std::span<EngineChoice> choices, std::span<const EngineResult> results);
 
 /// Gives the entry its scenes, or else a line on why it has none.
 void add_picture(Entry& entry, const Subject& subject, std::size_t room);

@@ -7,6 +7,7 @@
 #include "report/footprints.hpp"
 #include "rigor/draw/pages.hpp"
 #include "rigor/io/detail/files.hpp"
+#include "rigor/report/detail/account.hpp"
 #include "svg/text.hpp"
 
 namespace rigor {
@@ -37,15 +38,25 @@ std::vector<Alike> group_engines(const Converted& output) {
 std::string exported_finding_html(const Converted& output, const Alike& alike) {
   const detail::Wording wording = page_wording(*output.result);
   const Deviation& error = alike.deviation;
-  const std::array<Fact, 3> facts{
-      {{"Joints", wording.distance(error.joint_distance, output.size)},
-       {"Vertices",
-        output.vertices > 0 ? wording.distance(error.vertex_distance, output.size) : ""},
-       {"Worst", error.share() > 0 ? wording.worst_case(error) : ""}}};
+  const std::array facts{Fact{"Worst", error.share() > 0 ? wording.worst_case(error) : ""}};
   return finding_html(
       wording.length(std::max(error.joint_distance, error.vertex_distance)),
       "at most, in " + (alike.engines.empty() ? "rigor's runtime" : detail::listed(alike.engines)),
       facts);
+}
+
+/// The terminal's rows, with each label once.
+std::string account_html(const Converted& output) {
+  std::string html = "<dl class='account'>\n";
+  std::string label;
+  for (const detail::AccountRow& row : detail::account_rows(output)) {
+    if (!row.label.empty() && row.label != label) {
+      label = row.label;
+      html += "<dt class='quiet'>" + label;
+    }
+    html += "<dd>" + escape(shorten(row.text, longest_line)) + '\n';
+  }
+  return html + "</dl>\n";
 }
 
 void add_exported_picture(Entry& entry, const Converted& output, std::span<const Alike> groups) {
@@ -67,6 +78,7 @@ void add_exported_picture(Entry& entry, const Converted& output, std::span<const
   const std::string name = legible(detail::to_utf8(entry.path.filename()));
   subject.engines = engines.empty() ? std::vector{EngineChoice{{}, "rigor's runtime", name}}
                                     : engine_choices(engines, name);
+  resample_as_judged(subject.engines, output.engines);
   const bool shares_page = std::ranges::any_of(
       output.assembly.merged, [](const MergedFile& file) { return !file.measures.empty(); });
   add_picture(entry, subject, page_scene_bytes / (shares_page ? 3 : 1));
@@ -86,25 +98,16 @@ ReportEntry::ReportEntry(const std::filesystem::path& path, const Converted& out
               .share = output.share(),
               .centimetres = std::max(output.joint_distance, output.vertex_distance) * 100,
               .warnings = output.diagnostics.size(),
-              .summary = fmt::format("It {}. The tolerance is {} of its size, or {}.",
-                                     wording.verdict(output), detail::percent(output.tolerance),
-                                     wording.length(output.tolerance * output.size))};
+              .summary = fmt::format("It {}.", wording.verdict(output))};
   for (const std::string& advice : wording.advice(output)) entry.text += "<p>" + advice + "</p>\n";
   if (!entry.text.empty()) entry.text = "<div class='advice'>\n" + entry.text + "</div>\n";
 
   const std::vector<Alike> groups = group_engines(output);
   entry.text += "<ol class='findings'>\n";
   for (const Alike& alike : groups) entry.text += exported_finding_html(output, alike);
-  std::vector<std::string> clips;
-  for (std::size_t i = 0; i < std::min(output.assembly.clips.size(), output.result->clips.size());
-       ++i) {
-    clips.push_back(fmt::format("{}, {:.2f} s, from <bdi>{}</bdi>", wording.clip(i),
-                                output.result->clip_info[i].end,
-                                escape(detail::to_utf8(output.assembly.clips[i].path.filename()))));
-  }
-  entry.text += "</ol>\n" +
+  entry.text += "</ol>\n" + account_html(output) +
                 text_list_html("Warnings", detail::warning_lines({}, output.diagnostics, true)) +
-                list_html("Clips", clips) + footprints_html(output);
+                footprints_html(output);
   add_exported_picture(entry, output, groups);
   entry.companions = retargeted_entries(path, output);
   entry_ = std::make_shared<const Entry>(std::move(entry));

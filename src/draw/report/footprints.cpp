@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "rigor/report/detail/wording.hpp"
+#include "report/entry.hpp"
 #include "svg/figure.hpp"
 #include "svg/text.hpp"
 
@@ -49,11 +49,12 @@ std::optional<Panel> footprints_panel(const Converted& output, std::size_t index
   const Polyline path = path_of(travel, found.ground_velocity, clip.end);
   if (path.empty() && found.contacts.size() <= report.contacts.feet.size()) return {};
 
+  const detail::Wording wording = page_wording(*output.result);
   Panel panel{.title = shorten(legible(clip.name), 32)};
   Rows& rows = panel.numbers.emplace_back();
   if (!path.empty()) {
     panel.sketch.add(Mark::stick, "", path);
-    rows.push_back({"root", detail::metres_text(length(path.back() - path.front())) +
+    rows.push_back({"root", wording.length(length(path.back() - path.front())) +
                                 (found.ground_velocity == Vec3d{} ? "" : ", on the spot")});
   }
   for (std::size_t k = 0; k < report.contacts.feet.size(); ++k) {
@@ -73,7 +74,7 @@ std::optional<Panel> footprints_panel(const Converted& output, std::size_t index
     }
     if (count > 0 && foot < output.source->nodes.size()) {
       rows.push_back({shorten(legible(output.source->nodes[foot].name), 20),
-                      "slides " + detail::metres_text(slide), tone});
+                      "slides " + wording.length(slide), tone});
     }
   }
   return panel;

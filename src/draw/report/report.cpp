@@ -73,7 +73,7 @@ std::string row_html(const Entry& entry, std::size_t index, std::string_view nam
 std::string files_html(std::string_view rows) {
   return fmt::format(R"(<nav class='files' aria-label='Files'>
 <div class='bar'>
-<label class='grows'>Find <input type='search'></label>
+<label class='grows'>Find <input type='search' aria-keyshortcuts='/' placeholder='A file or an engine'></label>
 <label>Show <select autocomplete='off'><option value=''>All<option value='differs'>Differs
 <option value='partial'>Partly checked<option value='failed'>Not read<option value='clean'>Fine
 </select></label>
@@ -87,6 +87,7 @@ std::string files_html(std::string_view rows) {
 <tbody>
 {}</table></div>
 </nav>
+<button class='back' aria-keyshortcuts='Escape'>↑ Files <kbd>Esc</kbd></button>
 )",
                      rows);
 }
@@ -101,7 +102,7 @@ std::string section_html(const Entry& entry, std::size_t index, std::string_view
                                  "alone to see it.</p>\n";
   }
   return fmt::format(
-      "<section id='file-{}'>\n<h2><bdi>{}</bdi>{}</h2>\n<p>{}</p>\n"
+      "<section id='file-{}'>\n<h2 tabindex='-1'><bdi>{}</bdi>{}</h2>\n<p>{}</p>\n"
       "<div class='columns'>\n{}<div class='text'>\n{}</div>\n</div>\n</section>\n",
       index + 1, name, partial_mark(entry), entry.summary, picture, entry.text);
 }

@@ -3,7 +3,7 @@
 
 #include <compare>
 
-#include "rig/colours.hpp"
+#include "rig/paints.hpp"
 #include "rigor/io/asset.hpp"
 
 namespace rigor::draw {
@@ -17,8 +17,9 @@ struct MeshVertex {
 
 struct Surface {
   std::vector<MeshVertex> vertices{};
-  std::vector<Colour> colours{};         ///< One for each vertex.
+  std::vector<VertexLook> looks{};       ///< One for each vertex.
   std::vector<std::uint32_t> corners{};  ///< Three indices into `vertices` for each triangle.
+  Paints paints{};
 
   [[nodiscard]] std::size_t triangles() const { return corners.size() / 3; }
 };
@@ -31,7 +32,7 @@ std::vector<std::uint32_t> visible_meshes(const Asset& asset);
 Surface surface_of(const Asset& asset, std::span<const std::uint32_t> meshes);
 
 /// At most `most` triangles that look like `surface` when its vertices are at `positions`. It has
-/// only vertices that those use, in an order that packs well.
+/// only vertices that those use, in an order that packs well. Its paints are still `surface`'s.
 Surface simplified(const Surface& surface, std::span<const Vec3f> positions, std::size_t most);
 
 }  // namespace rigor::draw

@@ -31,6 +31,13 @@ class Guide(Reader):
         for lesson in self.all(".lesson, .table-and-result"):
             self.assertLess(lesson.rect["height"], 680, lesson.text)
 
+    def test_labels_are_at_least_12_pixels_high_on_a_desktop(self):
+        for width in 800, 1024, 1280, 1920:
+            self.visit("guide.html", width, 680)
+            self.assertGreaterEqual(self.run_script("""
+                return Math.min(...[...document.querySelectorAll('svg text')].map((label) =>
+                  parseFloat(getComputedStyle(label).fontSize) * label.getScreenCTM().a))"""), 12)
+
     def test_nothing_overprints_or_sticks_out_on_a_small_phone(self):
         self.visit("guide.html", 320, 568)
         self.assertEqual(self.page_width(), 320)

@@ -1,70 +1,14 @@
-"""Each control of the report, judged by the pixels that it leaves on the canvas."""
-import base64
-import io
+"""Each control of the report."""
+import re
 
-from PIL import Image
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
 import rigs
-from reader import Reader
+from viewer import Viewer, is_blue, is_red, is_solid, is_top_of_scale
 
 
-def is_red(r, g, b):
-    return r > 90 and g < r / 3 and b < r / 3
-
-
-def is_blue(r, g, b):
-    return b > 1.5 * r + 20
-
-
-def is_top_of_scale(r, g, b):
-    return r > 1.5 * b > 3 * g
-
-
-def is_solid(r, g, b):
-    return True
-
-
-class Report(Reader):
-    def open_report(self, file, *flags, **screen):
-        file.save(self.folder / "rig.gltf")
-        self.rigor("check", "rig.gltf", *flags, "--html", "report.html", status=1)
-        self.visit("report.html", **screen)
-        self.settle()
-
-    def settle(self):
-        self.wait_for(lambda: self.all("section:not([hidden]) .viewer[aria-busy=false]"))
-
-    def choose(self, name, text):
-        Select(self.one(f"[name={name}]")).select_by_visible_text(text)
-        self.settle()
-
-    def click(self, name):
-        self.one(f"[name={name}]").click()
-        self.settle()
-
-    def canvas(self):
-        url = self.run_script("return document.querySelector('canvas').toDataURL()")
-        return Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))).convert("RGBA")
-
-    def boxes(self, wanted, panes=2, alpha=255):
-        """For each pane, (left, top, right, bottom) around the pixels of a colour, or None."""
-        image = self.canvas()
-        mask = Image.new("1", image.size)
-        mask.putdata([a >= alpha and wanted(r, g, b) for r, g, b, a in image.getdata()])
-        width = image.width // panes
-        return [mask.crop((i * width, 0, (i + 1) * width, image.height)).getbbox()
-                for i in range(panes)]
-
-    def assert_taller(self, ratio, wanted=is_solid):
-        """The right-hand rod, beside the left-hand one. Perspective accounts for the allowance."""
-        left, right = (box[3] - box[1] for box in self.boxes(wanted))
-        self.assertAlmostEqual(right / left, ratio, delta=0.06 * ratio)
-
-    def reading(self):
-        return self.one(".time").text, self.one(".reading").text
-
+class Report(Viewer):
     def test_it_opens_upright_on_a_floor_at_the_worst_moment(self):
         self.open_report(rigs.mast())
         self.assertEqual(self.reading(), ("1 s", "The furthest vertex is off by 100 cm"))
@@ -195,6 +139,48 @@ class Report(Reader):
         self.one("[type=range]").send_keys(Keys.END)
         self.assert_taller(1)
 
+    def test_an_exports_summary_has_the_terminals_words_in_one_unit(self):
+        rigs.travelling(3).save(self.folder / "rig.gltf")
+        terminal = self.rigor("export", "rig.gltf", "-o", "out.glb", "--for", "three,unreal",
+                              "--html", "report.html").stdout.splitlines()
+        self.visit("report.html")
+        self.settle()
+
+        def without_lengths(text):
+            return " ".join(re.sub(r"[-+\d.e]+ [cm]?m\b", "LENGTH", text).split())
+
+        text = self.one("section").text
+        self.assertEqual(text.split("\n")[:2], ["out.glb", f"It {terminal[0].split(': ', 1)[1]}."])
+        self.assertRegex("\n".join(terminal), r"\d m?m\b")
+        self.assertNotRegex(text, r"\d m?m\b")
+        rows = terminal[terminal.index("") + 1:]
+        for row in [row for row in rows if row[2:6] in ("clip", "erro", "allo")]:
+            self.assertIn(without_lengths(row[12:]), without_lengths(self.one(".account").text))
+        self.assertEqual([label.text.lower() for label in self.all(".account dt")][:3],
+                         ["error", "allowed", "clips"])
+
+    def test_the_plot_has_a_line_at_the_tolerance(self):
+        self.open_report(rigs.mast(), "--tolerance", "0.25")
+        # The rod's box is 1 by 0.12 by 0.12, and the top of the plot is its gap of 100 cm.
+        self.assertEqual(self.one(".key").text, "Tolerance 25.4 cm")
+        plot, line = self.box(self.one(".track svg")), self.box(self.one(".limit"))
+        self.assertAlmostEqual((plot["bottom"] - line["y"]) / plot["height"], 0.254, delta=0.02)
+
+    def test_a_lesser_finding_shows_its_own_distance(self):
+        self.open_report(rigs.two_causes(), "--for", "unreal")
+        lesser = self.all(".findings button")[1]
+        self.assertTrue(lesser.text.startswith("10 cm"), lesser.text)
+        lesser.click()
+        self.wait_for(lambda: self.reading()[1] == "This finding's vertex is off by 10 cm")
+
+    def test_weights_that_fall_short_pull_towards_the_worlds_origin(self):
+        self.open_report(rigs.half_weights(), "--for", "bevy")
+        self.assertEqual(self.reading()[1], "The furthest vertex is off by 150 cm")
+
+    def test_what_an_importer_loses_between_its_frames_is_shown(self):
+        self.open_report(rigs.blip(), "--for", "godot")
+        self.assertRegex(self.reading()[1], "off by 50 cm$")
+
     def test_a_rig_without_a_mesh_has_solid_bones_and_its_names_stay_text(self):
         self.open_report(rigs.two_forearms())
         self.assertEqual(self.one(".reading").text, "The joint long is off by 200 cm")
@@ -254,6 +240,50 @@ class Report(Reader):
         self.wait_for(lambda: self.one(".reading").text.endswith(" 150 cm"))
         self.assert_taller(2.5)
         self.assertEqual([canvas.get_attribute("id") for canvas in self.all("canvas")], ["first"])
+
+    def test_an_engines_name_finds_a_file_that_differs_in_every_engine(self):
+        rigs.mast().save(self.folder / "mast.gltf")
+        self.rigor("check", "mast.gltf", "arm.glb", "--rule", "compensate", "--html", "report.html",
+                   status=1)
+        self.visit("report.html")
+        self.one("[type=search]").send_keys("unity")
+        self.assertEqual(self.one("[role=status]").text, "2 of 2")
+
+    def test_one_key_leads_from_a_file_to_its_row_or_to_find(self):
+        for i in range(6):
+            rigs.mast(3 - i / 10).save(self.folder / f"mast{i}.gltf")
+        self.rigor("check", *(f"mast{i}.gltf" for i in range(6)), "--html", "report.html", status=1)
+        self.visit("report.html")
+
+        def press(*keys):
+            ActionChains(self.browser, duration=0).send_keys(*keys).perform()
+            return self.browser.switch_to.active_element
+
+        self.assertEqual(press("/"), self.one("[type=search]"))
+        self.assertEqual(press(Keys.DOWN * 3).text, "mast2.gltf")
+        press(Keys.ENTER)
+        self.wait_for(lambda: self.browser.switch_to.active_element.tag_name == "h2")
+        self.settle()
+        self.assertEqual(press(Keys.TAB), self.one("[name=engine]"))
+        self.assertEqual(press(Keys.ESCAPE), self.all(".files a")[2])
+        self.assertEqual(press(Keys.TAB), self.one(".back"))
+        self.assertEqual(press(Keys.ENTER), self.all(".files a")[2])
+        self.assertEqual(press("/", "mast4", Keys.ENTER).text, "mast4.gltf")
+
+    def test_on_a_phone_the_controls_keep_still_however_the_reading_wraps(self):
+        file = rigs.mast()
+        del file["nodes"][1]["mesh"]
+        file["nodes"][1]["children"] = [file.add("nodes", {
+            "name": "rig:a_joint_whose_name_takes_more_than_a_line", "translation": [1, 0, 0]})]
+        self.open_report(file, width=320, height=900)
+        slider = self.one("[type=range]")
+        place, lines = self.box(slider), self.run_script(
+            "const range = new Range(); range.selectNodeContents(arguments[0]);"
+            "return range.getClientRects().length", self.one(".reading span"))
+        self.assertGreater(lines, 1)
+        for key in Keys.HOME, Keys.RIGHT:
+            slider.send_keys(key)
+            self.assertEqual(self.box(slider), place, self.reading())
 
     def test_on_a_phone_a_swipe_scrolls_or_orbits_by_its_direction(self):
         self.open_report(rigs.mast(), width=320, height=568, dark=True)

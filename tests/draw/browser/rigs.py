@@ -1,8 +1,11 @@
 """Small glTF files whose right pictures can be worked out by hand."""
 import base64
+import io
 import json
 import math
 import struct
+
+from PIL import PngImagePlugin
 
 QUARTER_TURN = [0, 0, 0.5 ** 0.5, 0.5 ** 0.5]
 
@@ -22,15 +25,15 @@ class Gltf(dict):
         return self.add("accessors", {
             "bufferView": self.add("bufferViews", {"buffer": buffer, "byteLength": len(data)}),
             "componentType": {"f": 5126, "H": 5123}[code], "count": len(rows),
-            "type": {1: "SCALAR", 3: "VEC3", 4: "VEC4"}[len(rows[0])],
+            "type": {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}[len(rows[0])],
             "min": [min(column) for column in zip(*rows)],
             "max": [max(column) for column in zip(*rows)]})
 
-    def clip(self, name, node, path, values):
-        """From the first value to the second, in one second."""
+    def clip(self, name, node, path, values, times=(0, 1)):
         self.add("animations", {
             "name": name, "channels": [{"sampler": 0, "target": {"node": node, "path": path}}],
-            "samplers": [{"input": self.accessor([[0], [1]]), "output": self.accessor(values)}]})
+            "samplers": [{"input": self.accessor([[time] for time in times]),
+                          "output": self.accessor(values)}]})
 
     def rod(self, rings=2, sides=8):
         """Adds a red tube from 0 to 1 along x. Returns its primitive and its vertices."""
@@ -97,3 +100,71 @@ def two_forearms():
         {"name": "long", "translation": [2, 0, 0]},
         {"name": "right", "rotation": QUARTER_TURN, "translation": [-1, 0, 0], "children": [4]},
         {"name": "</script><img>", "translation": [1, 0, 0]}])
+
+
+def two_causes():
+    """A mast that Unreal makes 10 cm too tall. On it is a flag, which a second stretch puts much
+    further off. Each is a finding, and the mast's is the lesser."""
+    file = Gltf([{"name": "base", "scale": [1.1, 1, 1], "children": [1]},
+                 {"name": "mast", "rotation": QUARTER_TURN, "mesh": 0, "children": [2]},
+                 {"name": "top", "translation": [0, 0, 0.2], "scale": [1, 1, 3], "children": [3]},
+                 {"name": "flag", "rotation": [0, 0.5 ** 0.5, 0, 0.5 ** 0.5], "mesh": 0}])
+    file.rod()
+    return file
+
+
+def travelling(distance):
+    """The mast, whose base also goes `distance` along x and half as far up while it stretches."""
+    file = mast()
+    file["animations"] = []
+    file.clip("go", 0, "translation", [[0, 0, 0], [distance, distance / 2, 0]])
+    file["nodes"][0]["scale"] = [1.2, 1, 1]
+    return file
+
+
+def stretched_socket():
+    """No mesh. Unreal puts every joint in its place, but stretches the wrong axis of the socket."""
+    return Gltf([{"name": "root", "children": [1]},
+                 {"name": "hand", "translation": [0, 1, 0], "children": [2]},
+                 {"name": "grip", "scale": [9, 1, 1], "children": [3]},
+                 {"name": "socket", "rotation": QUARTER_TURN, "scale": [9, 1, 1]}])
+
+
+def sign(image, cells=1, **material):
+    """A square that faces +z and shows `image`, in `cells` by `cells` quads."""
+    file = Gltf([{"name": "sign", "mesh": 0}])
+    encoded = io.BytesIO()
+    comments = PngImagePlugin.PngInfo()
+    comments.add_text("File", "/home/artist/secret.blend")
+    image.save(encoded, "PNG", pnginfo=comments)
+    file.add("images", {"uri": "data:image/png;base64,"
+                        + base64.b64encode(encoded.getvalue()).decode()})
+    file.add("textures", {"source": 0})
+    file.add("materials", {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, **material})
+    uvs = [[x / cells, y / cells] for y in range(cells + 1) for x in range(cells + 1)]
+    corners = [[(y + down) * (cells + 1) + x + right] for y in range(cells) for x in range(cells)
+               for down, right in ((0, 0), (1, 0), (0, 1), (0, 1), (1, 0), (1, 1))]
+    file.add("meshes", {"primitives": [{
+        "attributes": {"POSITION": file.accessor([[u, 1 - v, 0] for u, v in uvs]),
+                       "TEXCOORD_0": file.accessor(uvs)},
+        "indices": file.accessor(corners, "H"), "material": 0}]})
+    return file
+
+
+def half_weights():
+    """A rod from 2 to 3 m along x, whose weights sum to a half. Bevy draws it half as far out."""
+    file = Gltf([{"name": "bone", "translation": [2, 0, 0]}, {"name": "rod", "mesh": 0, "skin": 0}])
+    primitive, points = file.rod()
+    primitive["attributes"] |= {"JOINTS_0": file.accessor([[0] * 4] * len(points), "H"),
+                                "WEIGHTS_0": file.accessor([[0.5, 0, 0, 0]] * len(points))}
+    file.add("skins", {"joints": [0]})
+    return file
+
+
+def blip():
+    """A rod that jumps 50 cm and back within 2 ms, between the frames of any importer."""
+    file = Gltf([{"name": "rod", "mesh": 0}])
+    file.rod()
+    file.clip("blip", 0, "translation", [[0, y, 0] for y in (0, 0, 0.5, 0, 0)],
+              times=(0, 0.5031, 0.5041, 0.5051, 1))
+    return file

@@ -60,9 +60,10 @@ Recorder::Recorder(const Side& source, const Side& other, std::size_t joints, do
       std::make_unique<detail::PosePlayer>(source.asset, detail::Simulation{}, source.anchor));
 }
 
-std::size_t Recorder::motion_for(std::optional<Engine> engine) {
+std::size_t Recorder::motion_for(std::optional<Engine> engine, double fps) {
   detail::Simulation how =
       engine ? detail::simulation_of(other_.asset, *engine) : detail::Simulation{};
+  if (fps > 0 && detail::is_changed_by_resampling(other_.asset, fps)) how.fps = fps;
   how.weights = {};  // The page skins for itself.
   const auto known = std::find(simulations_.begin() + 1, simulations_.end(), how);
   if (known != simulations_.end()) return static_cast<std::size_t>(known - simulations_.begin());

@@ -16,7 +16,7 @@ class Recorder {
   Recorder(const Side& source, const Side& other, std::size_t joints, double precision);
 
   /// The index of the motion that shows the other side in `engine`, which is added if it is new.
-  std::size_t motion_for(std::optional<Engine> engine);
+  std::size_t motion_for(std::optional<Engine> engine, double fps);
 
   /// How many matrices one frame has.
   [[nodiscard]] std::size_t matrices() const;

@@ -17,6 +17,7 @@ namespace {
 using SceneJson = nlohmann::json;
 
 constexpr std::size_t most_triangles = 40'000;
+constexpr std::size_t most_texture_bytes = 1'000'000;
 constexpr std::size_t most_frames = 301;
 constexpr std::size_t fewest_frames = 9;
 constexpr float frames_per_second = 30;
@@ -26,7 +27,23 @@ constexpr std::size_t least_room = 40'000;  ///< A page holds a hundred of these
 
 // What these come to in the page, on real characters.
 constexpr std::size_t bytes_per_triangle = 18;
+constexpr std::size_t bytes_per_textured_triangle = 26;
 constexpr std::size_t bytes_per_matrix = 12;
+
+std::string surface_json(const Surface& surface) {
+  constexpr int uv_exponent = -13;  // An eighth of a pixel of the largest texture.
+  Integers paints;
+  Integers colours;
+  Integers uvs;
+  for (const VertexLook& look : surface.looks) {
+    paints.push_back(look.paint);
+    colours.push_back(look.colour);
+    for (const float coordinate : look.uv) uvs.push_back(in_steps(coordinate, uv_exponent));
+  }
+  return fmt::format(R"({{"corners":{},"paints":{},"colours":{},"uvExponent":{},"uvs":{}}})",
+                     json_differences(Integers(surface.corners.begin(), surface.corners.end())),
+                     json_list(paints), json_list(colours), uv_exponent, json_differences(uvs, 2));
+}
 
 /// Builds one size of a scene.
 class SceneWriter {
@@ -42,6 +59,7 @@ class SceneWriter {
 
   std::string json() {
     write_skeleton();
+    write_paints();
     write_body();
     write_clips();
     for (std::size_t i = 0; i < subject_.spots.size(); ++i) scene_["spots"].push_back(spot_json(i));
@@ -63,11 +81,12 @@ class SceneWriter {
 
   void write_skeleton() {
     const double size = subject_.spots[0].size;
+    const Vec3d origin = -transform_vector(source_.anchor, source_.to_view);
     scene_ = {{"caption", subject_.caption},
               {"centimetres", size * subject_.source.space.metres_per_unit * 100},
               {"tolerance", subject_.tolerance},
               {"retargeted", subject_.is_retargeted},
-              {"ground", -transform_vector(source_.anchor, source_.to_view).y},
+              {"origin", {origin.x, origin.y, origin.z}},
               {"bones", survey_.bones},
               {"joints", SceneJson::array()}};
     for (const std::uint32_t node : source_.nodes) {
@@ -75,20 +94,47 @@ class SceneWriter {
     }
   }
 
+  void write_paints() {
+    const Paints& paints = survey_.surface.paints;
+    scene_["paints"] = scene_["images"] = SceneJson::array();
+    for (const Paint& paint : paints.all()) {
+      constexpr std::array wraps{"REPEAT", "CLAMP_TO_EDGE", "MIRRORED_REPEAT"};
+      const bool has_image = paint.image && survey_.textures[*paint.image];
+      scene_["paints"].push_back({{"image", has_image ? SceneJson(*paint.image) : SceneJson()},
+                                  {"wrapU", wraps[static_cast<std::size_t>(paint.sampler.wrap_u)]},
+                                  {"wrapV", wraps[static_cast<std::size_t>(paint.sampler.wrap_v)]},
+                                  {"nearest", paint.sampler.magnify == doc::Filter::nearest},
+                                  {"blends", paint.alpha_mode == doc::AlphaMode::blend},
+                                  {"cutoff", paint.alpha_cutoff}});
+    }
+    // What one image leaves of its share goes to those after it.
+    std::size_t left = std::min(room_ / 4, most_texture_bytes);
+    for (std::size_t i = 0; i < survey_.textures.size(); ++i) {
+      const std::optional<detail::Pixels>& pixels = survey_.textures[i];
+      const std::string file =
+          pixels ? texture_within(*pixels, left / (survey_.textures.size() - i)) : "";
+      left -= std::min(left, file.size());
+      bytes_ += file.size();
+      scene_["images"].push_back(file);
+    }
+  }
+
   void write_body() {
-    const std::size_t triangles = std::min(room_ * 3 / 5 / bytes_per_triangle, most_triangles);
+    const std::size_t triangle_bytes =
+        survey_.textures.empty() ? bytes_per_triangle : bytes_per_textured_triangle;
+    const std::size_t triangles =
+        std::min((room_ - std::min(bytes_, room_ / 2)) * 3 / 5 / triangle_bytes, most_triangles);
     Surface surface = simplified(survey_.surface, survey_.posed, triangles);
     if (surface.triangles() < survey_.surface.triangles()) {
       omissions_.push_back(fmt::format("The mesh is simplified to {} of its {} triangles.",
                                        surface.triangles(), survey_.surface.triangles()));
     }
-    surface.vertices.insert(surface.vertices.end(), survey_.furthest.begin(),
-                            survey_.furthest.end());
-    surface.colours.resize(surface.vertices.size());
-    scene_["surface"] = block(
-        fmt::format(R"({{"corners":{},"colours":{}}})",
-                    json_differences(Integers(surface.corners.begin(), surface.corners.end())),
-                    json_list(Integers(surface.colours.begin(), surface.colours.end()))));
+    for (const OptionalVertex& vertex : survey_.furthest) {
+      spot_vertices_.push_back(vertex ? SceneJson(surface.vertices.size()) : SceneJson());
+      if (vertex) surface.vertices.push_back(*vertex);
+    }
+    surface.looks.resize(surface.vertices.size());
+    scene_["surface"] = block(surface_json(surface));
 
     const std::vector<OptionalVertex> own(surface.vertices.begin(), surface.vertices.end());
     std::vector<OptionalVertex> partners;
@@ -105,7 +151,7 @@ class SceneWriter {
       scene_["engines"].push_back(
           {{"name", choice.name},
            {"caption", choice.caption},
-           {"motion", recorder_.motion_for(choice.engine)},
+           {"motion", recorder_.motion_for(choice.engine, choice.fps)},
            {"weights", block(weights_json(other_, partners, limit, precision))}});
     }
   }
@@ -191,6 +237,8 @@ class SceneWriter {
     constexpr std::array measures{"joint", "vertex", "axes"};
     return {{"measure", measures[static_cast<std::size_t>(spot.measure)]},
             {"joint", joint_json(spot.node)},
+            {"vertex", spot_vertices_[index]},
+            {"pinned", spot.is_pinned},
             {"branch", branch},
             {"size", spot.size / subject_.spots[0].size},
             {"share", spot.share},
@@ -210,6 +258,7 @@ class SceneWriter {
 
   SceneJson scene_;
   std::vector<std::string> omissions_;
+  std::vector<SceneJson> spot_vertices_;  ///< The number of each spot's vertex, or null.
   std::map<std::string, std::size_t> blocks_;
   std::size_t bytes_ = 0;                                       ///< Of the blocks so far.
   std::map<std::optional<std::size_t>, std::size_t> recorded_;  ///< Each clip's place in the scene.

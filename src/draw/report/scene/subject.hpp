@@ -1,6 +1,7 @@
 /// What a report's viewer is asked to show. Check, compare and export each describe theirs so.
 #pragma once
 
+#include "rig/surface.hpp"
 #include "rigor/analysis/detail/correspondence.hpp"
 #include "rigor/analysis/playback.hpp"
 
@@ -11,6 +12,7 @@ struct EngineChoice {
   std::optional<Engine> engine;  ///< Empty plays the other file as it was authored.
   std::string name;              ///< In the menu.
   std::string caption;           ///< Over the picture.
+  double fps = 0;                ///< The rate at which it resamples clips. 0 keeps their keys.
 };
 
 enum class Measure : std::uint8_t { joint, vertex, axes };
@@ -23,6 +25,10 @@ struct Spot {
   std::optional<std::uint32_t> branch{};  ///< If given, only this node and those below it count.
   double size = 1;                        ///< Of the object that it is in, in the source's units.
   double share = 0;                       ///< Its distance, as a share of `size`.
+  /// The viewer follows `node` or `vertex`, and not whichever is furthest in each frame. That would
+  /// often be the doing of a worse finding.
+  bool is_pinned = false;
+  MeshVertex vertex{};
 
   std::vector<std::pair<std::uint32_t, std::string>> causes{};  ///< Nodes, and their labels.
   std::vector<std::optional<std::size_t>> clips{};  ///< To choose from. Empty is the rest pose.

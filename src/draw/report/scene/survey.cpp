@@ -170,6 +170,8 @@ std::map<MeshVertex, MeshVertex> find_partners(const Subject& subject,
 std::optional<MeshVertex> furthest_vertex(const Subject& subject, const Survey& found,
                                           std::size_t spot_index) {
   const Spot& spot = subject.spots[spot_index];
+  if (spot.measure != Measure::vertex) return std::nullopt;
+  if (spot.is_pinned && found.partners.contains(spot.vertex)) return spot.vertex;
   const detail::ClipPair* clips = pair_of(subject, spot.moment.clip);
   Snapshot source(found.source, std::nullopt, spot.moment);
   Snapshot other(found.other, spot.engine,
@@ -208,6 +210,13 @@ Survey survey(const Subject& subject) {
   Snapshot worst(found.source, std::nullopt, subject.spots[0].moment);
   const std::vector<std::uint32_t> meshes = choose_meshes(subject, worst, found);
   found.surface = surface_of(subject.source, meshes);
+  found.textures = decode_textures(found.surface.paints);
+  if (const auto unread = std::ranges::count(
+          found.textures, false, [](const auto& texture) { return texture.has_value(); });
+      unread > 0) {
+    found.omissions.push_back(
+        fmt::format("{} of its {} textures cannot be shown.", unread, found.textures.size()));
+  }
   found.partners = find_partners(subject, meshes);
   for (const MeshVertex& vertex : found.surface.vertices) {
     found.posed.push_back(cast<float>(worst.vertex(vertex)));
@@ -219,8 +228,7 @@ Survey survey(const Subject& subject) {
     least_share = std::min(least_share, std::max(spot.share, subject.tolerance) *
                                             std::min(spot.size / subject.spots[0].size, 1.0));
     found.branches.push_back(branch_of(subject.source.skeleton, spot.branch));
-    if (spot.measure != Measure::vertex) continue;
-    if (const auto vertex = furthest_vertex(subject, found, i)) found.furthest.push_back(*vertex);
+    found.furthest.push_back(furthest_vertex(subject, found, i));
   }
   found.precision = std::clamp(least_share / 200, 1e-7, 4e-5);
   return found;

@@ -4,6 +4,7 @@
 #include "report/scene/side.hpp"
 #include "report/scene/skins.hpp"
 #include "report/scene/subject.hpp"
+#include "report/scene/textures.hpp"
 
 namespace rigor::draw {
 
@@ -17,8 +18,9 @@ struct Survey {
   Surface surface{};           ///< Of the source, in full.
   std::vector<Vec3f> posed{};  ///< Where its vertices are at the first spot's moment.
   std::map<MeshVertex, MeshVertex> partners{};  ///< From the source's vertices to the other's.
-  /// Each spot's furthest vertex. The page keeps them even if simplifying does not.
-  std::vector<MeshVertex> furthest{};
+  /// For each spot, its vertex if it has one. The page keeps them even if simplifying does not.
+  std::vector<OptionalVertex> furthest{};
+  std::vector<std::optional<detail::Pixels>> textures{};  ///< For each of the surface's images.
 
   double precision = 0;  ///< A share of the size, fine enough to show the smallest spot.
   std::vector<std::string> omissions{};  ///< What is left out, for the reader.

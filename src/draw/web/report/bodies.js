@@ -4,7 +4,8 @@ import {normalsOf} from './skinning.js';
 import {cross, minus, mix, norm, plus, pointAt, times, unit} from './vectors.js';
 
 const octahedron = [0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1, 5, 2, 1, 5, 3, 2, 5, 4, 3, 5, 1, 4];
-const boneColour = [0.8, 0.77, 0.7];
+const boneColour = [0.8, 0.77, 0.7, 1];
+const bonePaint = {blends: false, cutoff: 0};
 
 /** Two directions across a bone, which roll with the joint that it starts at. */
 function across(direction, axes) {
@@ -43,7 +44,9 @@ function solidBones(scene, pose, jointErrors, leastSize) {
   return {
     points: Float32Array.from(points),
     corners: Uint32Array.from(corners),
-    colours: Float32Array.from(points, (_, i) => boneColour[i % 3]),
+    groups: [{paint: bonePaint, first: 0, count: corners.length}],
+    colours: Float32Array.from(errors.flatMap(() => boneColour)),
+    uvs: new Float32Array(2 * errors.length),
     errors: Float32Array.from(errors),
   };
 }
@@ -53,8 +56,9 @@ export function bodiesOf(scene, poses, size) {
   const [source, other] = poses;
   const errors = distances(source.vertices, other.vertices, other.skin.counts);
   return poses.map((pose) => {
-    const body = pose.skin.corners.length > 0
-      ? {points: pose.vertices, corners: pose.skin.corners, colours: scene.colours, errors}
+    const {corners, groups} = pose.skin;
+    const body = corners.length > 0
+      ? {points: pose.vertices, corners, groups, colours: scene.colours, uvs: scene.uvs, errors}
       : solidBones(scene, pose, distances(source.joints, other.joints), size);
     return {...body, normals: normalsOf(body.points, body.corners)};
   });

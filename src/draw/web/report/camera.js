@@ -1,5 +1,6 @@
-// A camera that orbits a subject. Only the reader moves it, or a change of subject.
-import {clamp, cross, dot, minus, mix, norm, plus, pointAt, times} from './vectors.js';
+// A camera that orbits a subject.
+import {ballAround, extentAlong} from './framing.js';
+import {clamp, cross, dot, minus, mix, norm, plus, times} from './vectors.js';
 
 const halfAngleTangent = 0.22;
 const openingPitch = 0.26;
@@ -9,25 +10,6 @@ function basisAt(yaw, pitch) {
   const right = [Math.cos(yaw), 0, -Math.sin(yaw)];
   const back = [Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch)];
   return [right, cross(back, right), back];
-}
-
-function extentAlong(points, direction) {
-  const along = points.map((point) => dot(point, direction));
-  return [Math.min(...along), Math.max(...along)];
-}
-
-/** Up to a few thousand points of the bodies, leaving out whatever is too far to be the subject. */
-export function pointsAround(bodies, gap, size) {
-  const points = [gap.from, gap.to];
-  const reach = 1.5 * (size + norm(minus(gap.to, gap.from)));
-  bodies.forEach((body, side) => {
-    const stride = Math.ceil(body.corners.length / 3000);
-    for (let i = 0; i < body.corners.length; i += stride) {
-      const point = pointAt(body.points, body.corners[i]);
-      if (norm(minus(point, side === 0 ? gap.from : gap.to)) < reach) points.push(point);
-    }
-  });
-  return points;
 }
 
 /** Seen side on, a gap is at its longest. It is best on the near side of a subject that faces us. */
@@ -48,17 +30,31 @@ function clearestAngles(points, centre, gap) {
   return views.reduce((best, view) => view.score > best.score ? view : best);
 }
 
+/** How far back the eye must be to see points that are given along its own axes. */
+function distanceToFit(seen, aspect, margin) {
+  return seen.reduce((most, [x, y, z]) =>
+    Math.max(most, z + margin * Math.max(Math.abs(x) / aspect, Math.abs(y)) / halfAngleTangent), 0);
+}
+
 export class Camera {
-  /** Frames `points`, from an angle across `gap`. */
-  constructor(points, gap) {
-    const extents = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map((axis) => extentAlong(points, axis));
-    this.centre = extents.map(([low, high]) => (low + high) / 2);
-    this.lowest = extents[1][0];
-    this.radius = Math.max(...points.map((point) => norm(minus(point, this.centre)))) || 1;
-    this.opening = clearestAngles(points, this.centre, gap);
-    const basis = basisAt(this.opening.yaw, this.opening.pitch);
-    this.seen = points.map((point) => basis.map((axis) => dot(minus(point, this.centre), axis)));
+  /** Frames `points`, from an angle that suits `outline` and is across `gap`. */
+  constructor(points, outline, gap) {
+    Object.assign(this, ballAround(points));
+    this.opening = clearestAngles(outline, ballAround(outline).centre, gap);
+    this.seen = this.fromOpening(points);
+    /** Where the origin of its points and its target is in the world. It follows by moving this. */
+    this.origin = [0, 0, 0];
     this.reset();
+  }
+
+  fromOpening(points) {
+    const basis = basisAt(this.opening.yaw, this.opening.pitch);
+    return points.map((point) => basis.map((axis) => dot(minus(point, this.centre), axis)));
+  }
+
+  /** Whether its opening view has these points too. */
+  holds(points, aspect) {
+    return distanceToFit(this.fromOpening(points), aspect, 1.02) <= this.distance(aspect);
   }
 
   reset() {
@@ -84,22 +80,20 @@ export class Camera {
   zoomBy(factor, point) {
     const zoom = clamp(this.zoom * factor, 0.1, 300);
     const share = zoom > this.zoom ? 1 - (this.zoom / zoom) ** 2 : 1 - zoom / this.zoom;
-    this.target = mix(this.target, zoom > this.zoom ? point : this.centre, share);
+    this.target = mix(this.target, zoom > this.zoom ? minus(point, this.origin) : this.centre, share);
     this.zoom = zoom;
   }
 
   /** From the target, such that the opening view fits a picture of this shape. */
   distance(aspect) {
-    const needs = this.seen.map(([x, y, z]) =>
-      z + 1.25 * Math.max(Math.abs(x) / aspect, Math.abs(y)) / halfAngleTangent);
-    return Math.max(...needs, 2.5 * this.radius);
+    return Math.max(distanceToFit(this.seen, aspect, 1.25), 2.5 * this.radius);
   }
 
   /** Zooming narrows the lens, so the eye never enters the subject. */
   lens(aspect) {
     const basis = basisAt(this.yaw, this.pitch);
     const distance = this.distance(aspect);
-    const eye = plus(this.target, times(basis[2], distance));
+    const eye = plus(plus(this.origin, this.target), times(basis[2], distance));
     const focal = [this.zoom / halfAngleTangent / aspect, this.zoom / halfAngleTangent];
     return {
       basis, eye, focal, depths: [distance / 20, distance * 20],

@@ -1,10 +1,11 @@
 // Opens one file at a time: the one that the address names, or else the first.
-import {listenToList} from './list.js';
+import {FileTable} from './list.js';
 import {readScene} from './scene.js';
 import {Viewer} from './viewer.js';
 
 const sections = [...document.querySelectorAll('section')];
 const viewerElement = document.querySelector('#viewer').content.firstElementChild;
+const [files] = [...document.querySelectorAll('.files')].map((element) => new FileTable(element));
 let viewer = null;
 let opened = null;
 
@@ -36,10 +37,11 @@ function openFile() {
   viewer?.timeline.pause();
   opened = null;
   for (const other of sections) other.hidden = other !== section;
-  for (const link of document.querySelectorAll('.files a')) {
-    link.closest('tr').setAttribute('aria-current', link.hash === `#${section.id}`);
+  files?.markOpen(section.id);
+  if (location.hash) {
+    section.scrollIntoView();
+    section.querySelector('h2').focus({preventScroll: true});
   }
-  if (location.hash) section.scrollIntoView();
   chooseFinding(section, 0);
 }
 
@@ -66,7 +68,6 @@ for (const section of sections) {
 for (const button of document.querySelectorAll('.copy')) {
   button.addEventListener('click', () => copyCommand(button));
 }
-document.querySelectorAll('.files').forEach(listenToList);
 if (sections.length > 0) {
   addEventListener('hashchange', openFile);
   openFile();

@@ -1,6 +1,5 @@
 // What is drawn over the bodies, in SVG: the skeleton, the cause and the gap.
-import {axesOf} from './gaps.js';
-import {clamp, norm, plus, pointAt, times} from './vectors.js';
+import {clamp, pointAt} from './vectors.js';
 import {gapSize} from './words.js';
 
 /** Adds a child to an SVG element. */
@@ -60,15 +59,11 @@ class Pen {
 
 const sideTones = ['a', 'b'];
 
-/** The source's axes are dashed where both are drawn. The longest of them is `reach` long. */
-function drawAxes(pen, poses, sides, joint, reach) {
-  const longest = Math.max(...axesOf(poses[0], joint).map(norm)) || 1;
+/** The source's axes are dashed where both are drawn. */
+function drawAxes(pen, {from, to, tips}, sides) {
   for (const side of sides) {
-    const origin = pointAt(poses[side].joints, joint);
-    axesOf(poses[side], joint).forEach((axis, i) => {
-      const dashed = side === 0 && sides.length > 1 ? ' guide' : '';
-      pen.lines([[origin, plus(origin, times(axis, reach / longest))]], `axis ${'xyz'[i]}${dashed}`);
-    });
+    const dashed = side === 0 && sides.length > 1 ? ' guide' : '';
+    tips[side].forEach((tip, i) => pen.lines([[[from, to][side], tip]], `axis ${'xyz'[i]}${dashed}`));
   }
 }
 
@@ -83,7 +78,7 @@ export function drawMarks(svg, panes, lens, {scene, spot, poses, gap}, shown) {
       pen.lines(scene.bones.map((bone) => bone.map((joint) => jointOf(side, joint))),
         `skeleton ${sideTones[side]}`);
     }
-    if (gap.measure === 'axes') drawAxes(pen, poses, sides, gap.joint, 0.15 * spot.size);
+    if (gap.measure === 'axes') drawAxes(pen, gap, sides);
     if (gap.size > 0) {
       if (sides.includes(1)) pen.lines([[gap.from, gap.to]], 'gap');
       pen.ring(gap.from, 4, 'ring a');

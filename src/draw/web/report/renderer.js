@@ -1,7 +1,7 @@
 // The page's one WebGL context, which draws whichever file is open.
 import {bodyShaders, errorColours, floorShaders} from './shaders.js';
 
-const attributeSizes = {point: 3, normal: 3, colour: 3, error: 1};
+const attributeSizes = {point: 3, normal: 3, colour: 4, uv: 2, error: 1};
 
 export class Renderer {
   /** `restored` is called when the context is back after the browser took it away. */
@@ -36,6 +36,7 @@ export class Renderer {
       });
       return {array, buffers, body: null};
     });
+    this.textures = new Map();
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.depthFunc(gl.LEQUAL);
@@ -69,7 +70,31 @@ export class Renderer {
     }
   }
 
-  drawBody(lens, {side, body}, uniforms) {
+  /** Frees the textures of the file that was open. */
+  forgetTextures() {
+    for (const texture of this.textures.values()) this.gl.deleteTexture(texture);
+    this.textures.clear();
+  }
+
+  /** A paint without an image gets one white pixel. */
+  bindTexture({image, wrapU = 'REPEAT', wrapV = 'REPEAT', nearest}) {
+    const {gl} = this;
+    const isNew = !this.textures.has(image);
+    if (isNew) this.textures.set(image, gl.createTexture());
+    gl.bindTexture(gl.TEXTURE_2D, this.textures.get(image));
+    if (isNew) {
+      const source = image ?? new ImageData(new Uint8ClampedArray(4).fill(255), 1);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, source);
+      gl.generateMipmap(gl.TEXTURE_2D);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+    }
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl[wrapU]);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl[wrapV]);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, nearest ? gl.NEAREST : gl.LINEAR);
+  }
+
+  /** Only a solid body shows its transparency. A ghost or a shadow just lacks the clear parts. */
+  drawBody(lens, {side, body}, uniforms, isSolid = false) {
     const {gl} = this;
     const slot = this.sides[side];
     gl.bindVertexArray(slot.array);
@@ -83,7 +108,20 @@ export class Renderer {
     }
     const plain = {tint: [0, 0, 0, 0], opacity: [1, 1], lit: [1], errorScale: [0], flatten: [0, 0]};
     this.use(this.bodyProgram, lens, {...plain, ...uniforms});
-    gl.drawElements(gl.TRIANGLES, body.corners.length, gl.UNSIGNED_INT, 0);
+    const [blends, cutoff] = ['blends', 'cutoff'].map((name) => gl.getUniformLocation(this.bodyProgram, name));
+    const draw = ({paint, first, count}, blended, least) => {
+      this.bindTexture(paint);
+      gl.uniform1f(blends, blended);
+      gl.uniform1f(cutoff, least);
+      gl.drawElements(gl.TRIANGLES, count, gl.UNSIGNED_INT, 4 * first);
+    };
+    // Triangles are not sorted, so what is all but opaque of a blended paint goes in the depth
+    // buffer first, and the rest is laid over that.
+    const leastOpaque = isSolid ? 0.95 : 0.5;
+    for (const group of body.groups) draw(group, 0, group.paint.blends ? leastOpaque : group.paint.cutoff);
+    gl.depthMask(false);
+    for (const group of body.groups) if (isSolid && group.paint.blends) draw(group, 1, 0);
+    gl.depthMask(true);
   }
 
   /** The stencil keeps a shadow from darkening where its triangles overlap. */
@@ -121,7 +159,7 @@ export class Renderer {
       gl.viewport(pane * width / panes.length, 0, width / panes.length, height);
       this.drawFloor(lens, floor, layers);
       const [solid, ...ghosts] = layers;
-      this.drawBody(lens, solid, {tint: solid.tint, errorScale: [solid.errorScale]});
+      this.drawBody(lens, solid, {tint: solid.tint, errorScale: [solid.errorScale]}, true);
       for (const ghost of ghosts) this.drawGhost(lens, ghost);
     });
   }

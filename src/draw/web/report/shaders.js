@@ -19,20 +19,30 @@ vec4 projected(vec3 seen) {
 `;
 
 export const bodyShaders = [`${projection}
-in vec3 point, normal, colour;
+in vec3 point, normal;
+in vec4 colour;
+in vec2 uv;
 in float error;
 uniform vec2 flatten;  // If x is 1, the body lies on the floor at height y, as a shadow.
-out vec3 seen, smoothNormal, paint;
+out vec3 seen, smoothNormal;
+out vec4 paint;
+out vec2 inImage;
 out float gap;
 void main() {
   seen = (vec3(point.x, mix(point.y, flatten.y, flatten.x), point.z) - eye) * basis;
   smoothNormal = normal / max(length(normal), 1e-30) * basis;
   paint = colour;
+  inImage = uv;
   gap = error;
   gl_Position = projected(seen);
 }`, `${preamble}
-in vec3 seen, smoothNormal, paint;
+in vec3 seen, smoothNormal;
+in vec4 paint;
+in vec2 inImage;
 in float gap;
+uniform sampler2D image;  // Its colours are multiplied by its alpha.
+uniform float cutoff;  // Holes are cut where the body is less opaque than this.
+uniform float blends;
 uniform vec4 tint;  // Its alpha is how much it replaces of the body's own colours.
 uniform vec2 opacity;  // Facing the eye, and at the rim.
 uniform float lit;
@@ -46,7 +56,11 @@ void main() {
   soft *= sign(dot(soft, face));
   vec3 n = normalize(mix(face, soft, smoothstep(.72, .9, dot(soft, face))));
 
-  vec3 base = mix(.1 + .9 * paint, tint.rgb, tint.a);
+  vec4 texel = texture(image, inImage);
+  vec4 own = paint * vec4(texel.rgb / max(texel.a, .004), texel.a);
+  if (own.a < cutoff) discard;
+
+  vec3 base = mix(.1 + .9 * own.rgb, tint.rgb, tint.a);
   if (errorScale > 0.) {
     float place = clamp(gap / errorScale, 0., 1.) * 3.;
     int low = min(int(place), 2);
@@ -54,7 +68,7 @@ void main() {
   }
   float key = max(dot(n, normalize(vec3(-.45, .6, .66))), 0.);
   float light = .42 + .44 * key + .1 * n.y + .16 * abs(n.z);
-  float alpha = mix(opacity.x, opacity.y, pow(1. - abs(n.z), 2.));
+  float alpha = mix(opacity.x, opacity.y, pow(1. - abs(n.z), 2.)) * mix(1., own.a, blends);
   pixel = vec4(mix(base, base * light + .07 * pow(key, 20.), lit), 1.) * alpha;
 }`];
 

@@ -26,29 +26,33 @@ function skinningMatrices(palette, world) {
   return matrices;
 }
 
-function skinned(positions, {palette, counts, entries, weights}, world) {
+/** What a vertex's weights lack of 1 pulls it to the world's `origin`, which is not the scene's. */
+function skinned(positions, {palette, counts, entries, weights}, world, origin) {
   const matrices = skinningMatrices(palette, world);
   const result = new Float32Array(positions.length);
   let influence = 0;
   for (let at = 0; at < positions.length; at += 3) {
+    let lacking = 1;
     for (const end = influence + counts[at / 3]; influence < end; influence++) {
+      lacking -= weights[influence];
       for (let axis = 0, m = 12 * entries[influence]; axis < 3; axis++, m++) {
         result[at + axis] += weights[influence] * (positions[at] * matrices[m] +
           positions[at + 1] * matrices[m + 3] + positions[at + 2] * matrices[m + 6] + matrices[m + 9]);
       }
     }
+    for (let axis = 0; axis < 3; axis++) result[at + axis] += lacking * origin[axis];
   }
   return result;
 }
 
 /** One player, the source or an engine, in one frame. */
-export function poseOf(player, recording, frame, jointCount) {
+export function poseOf(player, recording, frame, scene) {
   const world = recording.matrices(player.motion, frame);
   const positions = morphed(player.shape, recording.morphWeights(player.motion, frame));
   return {
     world,
-    joints: new Float32Array(3 * jointCount).map((_, i) => world[4 * (i - i % 3) + 9 + i % 3]),
-    vertices: skinned(positions, player.skin, world),
+    joints: new Float32Array(3 * scene.joints.length).map((_, i) => world[4 * (i - i % 3) + 9 + i % 3]),
+    vertices: skinned(positions, player.skin, world, scene.origin),
     skin: player.skin,
   };
 }

@@ -1,11 +1,11 @@
 // The picture: one frame of two poses, through the camera, in the chosen style.
 import {bodiesOf} from './bodies.js';
-import {Camera, pointsAround} from './camera.js';
+import {Camera} from './camera.js';
 import {listenForGestures} from './gestures.js';
 import {drawMarks} from './marks.js';
 import {Renderer} from './renderer.js';
 import {errorColours} from './shaders.js';
-import {mix} from './vectors.js';
+import {mix, plus} from './vectors.js';
 import {centimetres, roundUp} from './words.js';
 
 const layouts = {beside: [[0], [1]], overlaid: [[1, 0]], source: [[0]], other: [[1]]};
@@ -38,19 +38,21 @@ export class Stage {
 
   /** `frame` has the scene, the spot, the players, their poses and the gap between those. */
   show(frame) {
+    if (frame.scene !== this.frame?.scene) this.renderer.forgetTextures();
     this.frame = frame;
     this.bodies = bodiesOf(frame.scene, frame.poses, frame.spot.size);
   }
 
-  /** Sets the camera, the floor and the scale of colours for the frame that is shown. */
-  aim() {
+  /** Sets the camera, the floor and the scale of colours for the clip whose frame is shown. */
+  aim(subject, {follows, points, lowest}) {
     const {scene, spot, gap} = this.frame;
     const round = (distance) => roundUp(distance * scene.centimetres) / scene.centimetres;
-    this.camera = new Camera(pointsAround(this.bodies, gap, spot.size), gap);
-    const {centre, lowest, radius} = this.camera;
-    const standsOnGround = Math.abs(lowest - scene.ground - 0.4 * radius) < 0.5 * radius;
+    Object.assign(this, {subject, follows, camera: new Camera(points, subject.outline(this.frame), gap)});
+    const {radius} = this.camera;
+    const ground = scene.origin[1];
+    const standsOnGround = Math.abs(lowest - ground - 0.4 * radius) < 0.5 * radius;
     this.floor = {
-      centre: [centre[0], standsOnGround ? scene.ground : lowest, centre[2]],
+      height: standsOnGround ? ground : lowest,
       radius: 2 * radius,
       square: round(radius / 6),
     };
@@ -63,23 +65,25 @@ export class Stage {
     return this.element.clientWidth / layouts[this.style().layout].length / this.element.clientHeight;
   }
 
-  seesGap() {
-    const seen = this.camera.lens(this.aspect()).project(this.frame.gap.from);
-    return seen !== null && seen.every((place) => Math.abs(place) < 1);
+  /** Whether the camera can stay as it is for another clip or engine. */
+  suits({follows, points}) {
+    return follows === this.follows && this.camera.holds(points, this.aspect());
   }
 
   draw() {
     if (!this.camera || this.element.clientHeight === 0) return;
     const style = this.style();
     const panes = layouts[style.layout];
+    if (this.follows) this.camera.origin = this.subject.middle(this.frame);
     const lens = this.camera.lens(this.aspect());
+    const [x, , z] = plus(this.camera.origin, this.camera.centre);
     const layer = (side, _, sides) => ({
       side,
       body: this.bodies[side],
       tint: sides.length > 1 ? sideTints[side] : ownColours,
       errorScale: style.error && (side === 1 || panes.length === 1) ? this.errorScale : 0,
     });
-    this.renderer.draw(panes.map((sides) => sides.map(layer)), lens, this.floor);
+    this.renderer.draw(panes.map((sides) => sides.map(layer)), lens, {...this.floor, centre: [x, this.floor.height, z]});
     drawMarks(this.element.querySelector('svg'), panes, lens, this.frame, style);
 
     this.element.dataset.layout = style.layout;

@@ -29,8 +29,8 @@ export class Timeline {
     });
   }
 
-  /** `sizes` has the gap in each frame, and `least` is the lowest that the plot's top may be. */
-  load(recording, sizes, least, frame) {
+  /** `sizes` has the gap in each frame. `limit` has the tolerance's `size` and `text`, or is null. */
+  load(recording, sizes, limit, frame) {
     const {times: moments} = recording;
     this.recording = recording;
     this.start = moments[0];
@@ -38,11 +38,13 @@ export class Timeline {
     this.element.hidden = this.length === 0;
     if (this.length === 0) this.pause();
 
-    const top = Math.max(...sizes, least);
+    const top = Math.max(...sizes, 1.25 * (limit?.size ?? 0.001));
     const points = sizes.map((size, i) => `${(moments[i] - this.start) / (this.length || 1)} ${1 - size / top}`);
     const plot = this.element.querySelector('svg');
     plot.replaceChildren();
     addMark(plot, 'path', {class: 'curve b', d: `M0 1L${points.join('L')}L1 1Z`});
+    if (limit) addMark(plot, 'path', {class: 'limit quiet', d: `M0 ${1 - limit.size / top}H1`});
+    Object.assign(this.element.querySelector('.key'), {hidden: !limit, textContent: limit?.text ?? ''});
     this.seek(frame);
   }
 

@@ -1,11 +1,15 @@
 // Undoes report/scene/packing.cpp.
 
-/** The value of one of a scene's blocks: JSON, deflated, in base64. */
-export function unpack(block) {
-  const text = atob(block);
+export function blobOf(base64) {
+  const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'));
+  return new Blob([bytes]);
+}
+
+/** The value of one of a scene's blocks: JSON, deflated, in base64. */
+export function unpack(block) {
+  const inflated = blobOf(block).stream().pipeThrough(new DecompressionStream('deflate'));
   return new Response(inflated).json();
 }
 

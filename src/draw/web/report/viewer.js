@@ -1,9 +1,10 @@
 // The viewer's controls. The page has one viewer, which moves to the file that is open.
+import {framingOf, Subject} from './framing.js';
 import {gapFinder} from './gaps.js';
 import {poseOf} from './skinning.js';
 import {Stage} from './stage.js';
 import {Timeline} from './timeline.js';
-import {gapSentence} from './words.js';
+import {centimetres, gapSentence} from './words.js';
 
 /** Skinning more than this to plot a clip would be felt, so frames are skipped instead. */
 const mostPlottedVertices = 1.5e6;
@@ -31,7 +32,7 @@ export class Viewer {
 
   /** Goes to a spot's worst moment, in its engine, and aims the camera at it. */
   async open(scene, spot) {
-    Object.assign(this, {scene, spot, findGap: gapFinder(scene, spot), needsAim: true});
+    Object.assign(this, {scene, spot, findGap: gapFinder(scene, spot), subject: null, needsAim: true});
     const {layout, error, cause, engine, clip} = this.form;
     engine.replaceChildren(...scene.engines.map(({name}, i) => new Option(name, i)));
     clip.replaceChildren(...spot.clips.map((i) => new Option(scene.clips[i].name, i)));
@@ -56,28 +57,52 @@ export class Viewer {
     this.form.layout.querySelector('[value=other]').textContent = `${players[1].caption}, alone`;
     const {findGap} = this;
     this.frameAt = (frame) => {
-      const poses = players.map((player) => poseOf(player, recording, frame, scene.joints.length));
+      const poses = players.map((player) => poseOf(player, recording, frame, scene));
       return {scene, spot, players, poses, gap: findGap(...poses)};
     };
 
     const chosen = time === undefined ? null : recording.nearestFrame(time);
-    const stride = Math.ceil(recording.times.length * scene.colours.length / 3 / mostPlottedVertices) || 1;
-    const sizes = [];
-    for (const frame of recording.times.keys()) {
-      sizes.push(frame % stride === 0 || frame === chosen ? this.frameAt(frame).gap.size : sizes.at(-1));
+    if (!this.subject) {
+      const worst = this.frameAt(chosen ?? 0);
+      this.subject = new Subject(worst);
+      this.isSum = scene.spots.length > 1 && spot.measure !== 'axes' && spot.share > scene.tolerance &&
+        worst.gap.size > 1.05 * spot.share * spot.size;
     }
-    this.mayLoseGap = chosen === null;
-    this.timeline.load(recording, sizes, scene.tolerance * spot.size, chosen ?? sizes.indexOf(Math.max(...sizes)));
+    const frames = this.survey(recording, chosen);
+    this.framing = framingOf([...new Set(frames)]);
+    this.needsAim ||= !this.stage.suits(this.framing);
+    // The digits are for frames that were skipped, and for letters that are wider than others.
+    this.element.querySelector('.reading').dataset.longest = frames
+      .map(({gap}) => `${gapSentence(scene, gap, this.isSum)} 000`).reduce((a, b) => b.length > a.length ? b : a);
+
+    const sizes = frames.map(({gap}) => gap.size);
+    const allowed = scene.tolerance * spot.size;
+    const limit = scene.retargeted || spot.measure === 'axes'
+      ? null : {size: allowed, text: `Tolerance ${centimetres(scene, allowed)}`};
+    this.timeline.load(recording, sizes, limit, chosen ?? sizes.indexOf(Math.max(...sizes)));
     this.element.setAttribute('aria-busy', false);
+  }
+
+  /** The gap and the character's extent in each frame. One that is skipped repeats the last. */
+  survey(recording, chosen) {
+    const {length} = recording.times;
+    const stride = Math.ceil(length * this.scene.colours.length / 4 / mostPlottedVertices) || 1;
+    const frames = [];
+    for (let i = 0; i < length; i++) {
+      const frame = (i % stride === 0 || i === chosen || i === length - 1) && this.frameAt(i);
+      frames.push(frame
+        ? {gap: frame.gap, middle: this.subject.middle(frame), outline: this.subject.outline(frame)}
+        : frames.at(-1));
+    }
+    return frames;
   }
 
   showFrame(index) {
     const frame = this.frameAt(index);
     this.stage.show(frame);
-    // The camera stays put, unless another clip has the subject somewhere else.
-    if (this.needsAim || this.mayLoseGap && !this.stage.seesGap()) this.stage.aim();
-    this.needsAim = this.mayLoseGap = false;
+    if (this.needsAim) this.stage.aim(this.subject, this.framing);
+    this.needsAim = false;
     this.stage.draw();
-    this.element.querySelector('.reading').textContent = gapSentence(frame.scene, frame.gap);
+    this.element.querySelector('.reading span').textContent = gapSentence(frame.scene, frame.gap, this.isSum);
   }
 }

@@ -14,13 +14,14 @@ export function roundUp(value) {
 export const gapSize = (scene, gap) =>
   gap.measure === 'axes' ? `${plainNumber(100 * gap.size)}%` : centimetres(scene, gap.size);
 
-export function gapSentence(scene, gap) {
+/** `isSum` says that the gap has more in it than the finding that was chosen. */
+export function gapSentence(scene, gap, isSum) {
   if (scene.retargeted) return '';
   if (gap.size === 0) return 'No difference in this frame';
   const subject = {
-    vertex: 'The furthest vertex is',
+    vertex: gap.isPinned ? 'This finding\'s vertex is' : 'The furthest vertex is',
     joint: `The joint ${scene.joints[gap.joint]} is`,
     axes: `The axes of ${scene.joints[gap.joint]} are`,
   }[gap.measure];
-  return `${subject} off by ${gapSize(scene, gap)}`;
+  return `${subject} off by ${gapSize(scene, gap)}${isSum ? ', as the sum of all causes' : ''}`;
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <memory>
 
+#include "rigor/io/detail/encode_image.hpp"
 #include "rigor/io/detail/refusal.hpp"
 #include "rigor/math.hpp"
 
@@ -31,6 +32,11 @@ constexpr std::uint64_t max_image_pixels = std::uint64_t{8192} * 8192;
 /// header alone could otherwise claim a vast image.
 std::uint64_t most_pixels_in(std::string_view bytes) {
   return std::uint64_t{bytes.size()} * (fbx::is_png_or_jpeg(bytes) ? 8 * 1032 : 64);
+}
+
+void append_to_string(void* file, void* bytes, int size) {
+  static_cast<std::string*>(file)->append(static_cast<const char*>(bytes),
+                                          static_cast<std::size_t>(size));
 }
 
 }  // namespace
@@ -65,6 +71,16 @@ Pixels decode_image(std::string_view bytes, std::uint64_t& allowance) {
   return pixels;
 }
 
+std::string encode_preview(const Pixels& pixels) {
+  if (pixels.data.size() <= std::size_t{256} * 256 || pixels.has_alpha())
+    return fbx::encode_png(pixels);
+  constexpr int quality = 88;
+  std::string file;
+  stbi_write_jpg_to_func(append_to_string, &file, static_cast<int>(pixels.width),
+                         static_cast<int>(pixels.height), 4, pixels.data.data(), quality);
+  return file;
+}
+
 }  // namespace rigor::detail
 
 namespace rigor::fbx {
@@ -81,11 +97,7 @@ std::string encode_png(const Pixels& pixels) {
     packed.insert(packed.end(), pixel.begin(), pixel.begin() + channels);
 
   std::string file;
-  const auto append = [](void* out, void* bytes, int size) {
-    static_cast<std::string*>(out)->append(static_cast<const char*>(bytes),
-                                           static_cast<std::size_t>(size));
-  };
-  if (stbi_write_png_to_func(append, &file, static_cast<int>(pixels.width),
+  if (stbi_write_png_to_func(detail::append_to_string, &file, static_cast<int>(pixels.width),
                              static_cast<int>(pixels.height), channels, packed.data(), 0) == 0) {
     throw std::bad_alloc();
   }

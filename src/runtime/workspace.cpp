@@ -13,7 +13,7 @@ detail::WorkspaceData::WorkspaceData(const SkeletonData& skeleton, Memory memory
       mixed(joints, memory),
       weights(blocks_for(joints), memory),
       interleaved_slots(skeleton.interleaved.slots, memory),
-      deep_slots(skeleton.deep.slots * most_together, memory),
+      deep_slots(skeleton.deep.slots, memory),
       side_by_side_slots(skeleton.deep.slots, memory),
       crowd_slots(skeleton.deep.slots * floats_per_slot, memory),
       state_slots(skeleton.deep.slots, memory),

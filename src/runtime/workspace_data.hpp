@@ -49,7 +49,7 @@ struct WorkspaceData {
 
   // The slots of the walks. Slot 0 stays the identity, except that a crowd puts its roots there.
   std::pmr::vector<RowSlot> interleaved_slots;
-  std::pmr::vector<RowSlot> deep_slots;  ///< `[slot][character]`, for as many as go together.
+  std::pmr::vector<std::array<RowSlot, most_together>> deep_slots;
   std::pmr::vector<SideBySideSlot> side_by_side_slots;
   std::pmr::vector<Line> crowd_slots;
   std::pmr::vector<WorldStated> state_slots;
@@ -60,7 +60,7 @@ struct WorkspaceData {
 inline WorkspaceData& scratch_for(const Skeleton& skeleton, Workspace& workspace) {
   WorkspaceData& data = Access::data(workspace);
   const SkeletonData& plans = Access::data(skeleton);
-  RIGOR_REQUIRE(data.joints == skeleton.size() && data.state_slots.size() == plans.deep.slots &&
+  RIGOR_REQUIRE(data.joints == plans.rest.size() && data.state_slots.size() == plans.deep.slots &&
                 data.interleaved_slots.size() == plans.interleaved.slots &&
                 "this workspace was made for another skeleton");
   return data;

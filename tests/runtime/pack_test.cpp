@@ -165,14 +165,26 @@ TEST(Packing, AClipThatWasPackedOnOneCpuHoldsItsBoundOnEveryOther) {
   const Skeleton skeleton = built(Skeleton::build(joints));
   const std::vector<Track> tracks = swaying_tracks(random, skeleton, frames, Scales::positive);
   const Packed packed = built(pack(built(Clip::build(skeleton, tracks)), {.reach = 0}));
+  std::vector<std::uint32_t> every_joint(joints.size());
+  std::iota(every_joint.begin(), every_joint.end(), 0U);
+  const Skin skin = built(Skin::build(skeleton, every_joint));
+  std::vector<Character> characters(frames);
+  for (int frame = 0; frame < frames; ++frame)
+    characters[frame] = {&packed.clip, static_cast<float>(frame / 30.0)};
+  std::vector<Float3x4> palettes(characters.size() * skin.size());
+  Workspace workspace(skeleton);
   for (const std::string_view target : detail::runnable_targets()) {
     detail::choose_target(target);
+    animate(skeleton, skin, characters, palettes, workspace);  // Several are sampled together.
     for (int frame = 0; frame < frames; ++frame) {
-      const auto time = static_cast<float>(frame / 30.0);
+      const float time = characters[frame].time;
       const std::vector<Affined> got = played_world(skeleton, packed.clip, time);
       const auto wanted = expected_world(joints, expected_locals(skeleton, tracks, time));
-      for (std::size_t i = 0; i < got.size(); ++i)
+      for (std::size_t i = 0; i < got.size(); ++i) {
         ASSERT_LE(length(got[i].origin - wanted[i].origin), 1e-4) << target << ' ' << frame;
+        const Vec3d together = cast<double>(to_affine(palettes[frame * got.size() + i]).origin);
+        ASSERT_LE(length(together - wanted[i].origin), 1e-4) << target << ' ' << frame;
+      }
     }
   }
   detail::choose_target(detail::runnable_targets().front());

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "fixture.hpp"
 
 namespace rigor::test {
@@ -50,6 +52,112 @@ TEST_P(Palettes, MatricesAreTheInverseBindThenTheWorldUnderEveryRule) {
         ASSERT_EQ(squares[i].values, to_4x4(to_affine(rows[i])));
     }
   }
+}
+
+/// A clip that leaves most joints, and most parts of the others, as they rest.
+struct SparseClip {
+  Skeleton skeleton;
+  std::vector<Track> tracks{};
+  std::optional<Clip> clip{};
+
+  SparseClip(Random& random, Skeleton own) : skeleton(std::move(own)) {
+    for (std::uint32_t i = 0; i < 3 * skeleton.size(); ++i) {
+      if (random.index(i % 3 == 0 ? 12 : 50) != 0) continue;
+      tracks.push_back(random_track(random, i / 3, static_cast<Part>(i % 3), Interpolation::linear,
+                                    1 + random.index(3)));
+    }
+    clip = built(Clip::build(skeleton, tracks));
+  }
+
+  [[nodiscard]] std::vector<VQVd> at(double time) const {
+    return expected_locals(skeleton, tracks, time);
+  }
+};
+
+/// Every joint once; or half as many entries, on any joints, of which some are equal.
+Skin random_skin(Random& random, const Skeleton& skeleton, bool is_whole) {
+  std::vector<std::uint32_t> joints(skeleton.size());
+  std::iota(joints.begin(), joints.end(), 0U);
+  if (!is_whole) joints.resize(joints.size() / 2);
+  joints.push_back(0);
+  std::vector<Affinef> binds(joints.size());
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    const bool repeats = !is_whole && i % 3 == 2;
+    if (!is_whole)
+      joints[i] =
+          repeats ? joints[i - 1] : static_cast<std::uint32_t>(random.index(skeleton.size()));
+    binds[i] = repeats ? binds[i - 1] : cast<float>(to_affine(random.vqv(Scales::positive)));
+  }
+  return built(Skin::build(skeleton, joints, binds));
+}
+
+TEST_P(Palettes, JointsWithoutTracksRestWhoeverPlaysBesideThem) {
+  Random random(11);
+  for (const std::size_t size : {1, 17, 70, 340}) {
+    std::vector<Joint> joints = random_joints(random, size, ScaleRule::classic, Scales::mirrored);
+    if (size == 17) {
+      for (Joint& joint : joints) joint.shear.y.x = 0.25F;
+    }
+    const Skeleton skeleton = built(Skeleton::build(joints));
+    for (Joint& joint : joints) joint.rest.translation.y += 0.5F;
+    const Skeleton taller = built(Skeleton::build(joints));
+    const std::array clips{SparseClip(random, skeleton), SparseClip(random, skeleton),
+                           SparseClip(random, taller)};
+    std::vector<float> mask(size);
+    for (float& weight : mask) weight = static_cast<float>(random.index(3)) / 2;
+
+    // Fours on one clip, on two, in cross-fades, and with the other skeleton's; then three alone.
+    constexpr std::string_view own = "0000010101010020201";
+    constexpr std::string_view over = "--------10-1-2----0";
+    std::vector<Layer> layers(own.size());
+    std::vector<Character> characters(own.size());
+    std::vector<std::vector<Affined>> worlds(own.size());
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      const auto time = static_cast<float>(random.between(0, 1));
+      const SparseClip& base = clips.at(own[i] - '0');
+      characters[i] = {&*base.clip, time};
+      std::vector<VQVd> locals = base.at(time);
+      if (over[i] != '-') {
+        const SparseClip& faded = clips.at(over[i] - '0');
+        layers[i] = {.clip = &*faded.clip, .time = 0.5F, .weight = 0.75F, .mask = mask};
+        characters[i].layers = {&layers[i], 1};
+        const std::vector<VQVd> to = faded.at(0.5);
+        for (std::size_t j = 0; j < size; ++j) locals[j] = lerp(locals[j], to[j], 0.75 * mask[j]);
+      }
+      worlds[i] = expected_world(skeleton.joints(), locals);
+    }
+
+    Workspace workspace(skeleton);
+    for (const Skin& skin :
+         {random_skin(random, skeleton, false), random_skin(random, skeleton, true),
+          random_skin(random, taller, true)}) {
+      std::vector<Affined> wanted;
+      wanted.reserve(worlds.size() * skin.size());
+      for (const std::vector<Affined>& world : worlds) {
+        for (std::size_t i = 0; i < skin.size(); ++i)
+          wanted.push_back(mul(cast<double>(skin.inverse_bind(i)), world[skin.joints()[i]]));
+      }
+      std::vector<Float3x4> palettes(wanted.size());
+      animate(skeleton, skin, characters, palettes, workspace);
+      EXPECT_LE(worst_gap(palettes, wanted), whole_rig) << size << ' ' << skin.size();
+    }
+  }
+}
+
+TEST_P(Palettes, ARootWithoutTracksStillMovesByTheOrigin) {
+  const Skeleton skeleton = built(Skeleton::build({{.rest = {.translation = {5, 0, 0}}}, {}}));
+  const Track slide{1, Part::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 1, 0, 0}};
+  const Clip clip = built(Clip::build(skeleton, {&slide, 1}));
+  const Skin skin = built(Skin::build(skeleton, std::array{0U, 1U}));
+  std::array<Character, 4> characters;
+  characters.fill({&clip, 1});
+  characters[2].origin = {2, 0, 0};
+  Workspace workspace(skeleton);
+  std::array<Float3x4, 8> palettes;
+  animate(skeleton, skin, characters, palettes, workspace);
+  std::array<float, 8> places{};
+  for (std::size_t i = 0; i < places.size(); ++i) places[i] = palettes[i].rows[0][3];
+  EXPECT_EQ(places, (std::array<float, 8>{5, 1, 5, 1, 3, -1, 5, 1}));
 }
 
 TEST_P(Palettes, DualQuaternionsHoldARigidRig) {

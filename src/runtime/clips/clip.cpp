@@ -102,6 +102,31 @@ Result<Clip> detail::assemble_clip(const Skeleton& skeleton, float start, float 
   return finish_clip(skeleton, header, std::move(writer));
 }
 
+detail::RestingBranches detail::find_resting_branches(const ClipData& clip) {
+  const SkeletonData& skeleton = Access::data(clip.skeleton);
+  if (clip.links.binding || !RestingBranches::are_for(skeleton)) return {};
+  // A bit for each joint that has a track.
+  std::array<std::uint16_t, blocks_for(RestingBranches::most_joints)> moves{};
+  const auto add = [&](const auto& group) { moves[group.block] |= group.joints; };
+  for (const SharedGroup& group : clip[clip.header.shared]) add(group);
+  for (const StaggeredGroup& staggered : clip[clip.header.staggered]) add(staggered.group);
+  for (const PackedGroup& group : clip[clip.header.packed]) add(group);
+
+  RestingBranches resting{.blocks = ~std::uint32_t{0}};
+  const std::span<const Step> steps = skeleton.deep.steps;
+  std::size_t next_moving = steps.size();
+  for (std::size_t i = steps.size(); i-- > 0;) {
+    const std::size_t block = steps[i].joint / block_size;
+    if ((moves[block] >> steps[i].joint % block_size & 1) != 0) next_moving = i;
+    if (steps[i].subtree <= std::min(next_moving - i, RestingBranches::most_in_a_branch)) {
+      resting.steps[i] = true;
+    } else {
+      resting.blocks &= ~(1U << block);
+    }
+  }
+  return resting;
+}
+
 Result<Clip> detail::finish_clip(const Skeleton& skeleton, ClipHeader header, TableWriter writer,
                                  ClipLinks links) {
   if (!writer.fits()) return Error{"a clip holds less than 16 GiB", ErrorKind::limit};
@@ -110,6 +135,7 @@ Result<Clip> detail::finish_clip(const Skeleton& skeleton, ClipHeader header, Ta
       std::make_shared<ClipData>(ClipData{header, nullptr, Access::data(skeleton).hierarchy,
                                           skeleton, std::move(writer).finish(), std::move(links)});
   data->words = reinterpret_cast<const Word*>(data->storage.data());
+  data->resting = find_resting_branches(*data);
   return Access::handle<Clip>(std::move(data));
 }
 

@@ -14,6 +14,7 @@
 #include "access.hpp"
 #include "clips/added_samples.hpp"
 #include "clips/packed_format.hpp"
+#include "clips/resting_branches.hpp"
 #include "layout.hpp"
 #include "rigor/runtime/detail/unpack.hpp"
 #include "skeleton/skeleton_data.hpp"
@@ -23,7 +24,7 @@ namespace rigor::detail {
 
 /// Where a part starts among the components of a VQV.
 constexpr std::size_t first_component(Part part) {
-  return part == Part::rotation ? 0 : part == Part::translation ? 4 : 7;
+  return (static_cast<std::size_t>(part) * 7 + 1) / 2;  // 0, 4 and 7, without a branch.
 }
 
 constexpr std::size_t floats_per_key(Part part, Interpolation interpolation) {
@@ -152,6 +153,7 @@ struct ClipData {
   Skeleton skeleton;
   std::vector<Line> storage;  ///< Holds the words, unless they belong to a file.
   ClipLinks links{};
+  RestingBranches resting{};
 
   template <class Entry>
   [[nodiscard]] std::span<const Entry> operator[](Table<Entry> table) const {
@@ -244,6 +246,9 @@ struct KeyTables {
 /// Copies the tables into a clip. It is refused if they are too large for 32-bit offsets.
 [[nodiscard]] Result<Clip> assemble_clip(const Skeleton& skeleton, float start, float end,
                                          const KeyTables& keys, const PackedTables& packed = {});
+
+/// For `ClipData::resting`. The clip's groups must be valid.
+[[nodiscard]] RestingBranches find_resting_branches(const ClipData& clip);
 
 /// The clip whose tables `writer` holds.
 [[nodiscard]] Result<Clip> finish_clip(const Skeleton& skeleton, ClipHeader header,

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "clips/sample_queue.hpp"
 #include "simd/groups-inl.hpp"
 #include "simd/interpolate-inl.hpp"
 
@@ -16,10 +17,10 @@ namespace rigor::detail::HWY_NAMESPACE {
 
 /// Where a time falls on a timeline. Outside it, both keys are the nearest end.
 struct KeyPair {
-  std::size_t key = 0;
-  std::size_t next = 0;
-  float t = 0;
-  float seconds = 0;
+  std::size_t key;
+  std::size_t next;
+  float t;
+  float seconds;
 };
 
 /// The last key that is not after `time`, which lies strictly between the first key and the last.
@@ -74,49 +75,69 @@ HWY_INLINE Value interpolate(const KeyGroup& group, Before before, After after, 
   return value;
 }
 
+/// `at` has a pair for each pose.
 template <class Value>
-HWY_INLINE void sample_shared(const KeyGroup& group, const float* values, const KeyPair& at,
-                              Block<VQVf>* pose) {
+HWY_INLINE void sample_shared(const KeyGroup& group, const float* values, const KeyPair* at,
+                              PoseRun& poses) {
   const std::size_t members = hwy::PopCount(group.joints);
   const std::size_t floats_per_row = sizeof(Value) / sizeof(V) * members;
   const std::size_t floats_per_key = floats_per_row * values_per_key(group.interpolation);
-  store_group(group, pose, [&](std::size_t member) HWY_ATTR {
+  values += group.first_value;
+  poses.store(group, 0, [&](std::size_t pose, std::size_t member) HWY_ATTR {
     const auto rows_of = [&](std::size_t key) HWY_ATTR {
       return [=, first = values + key * floats_per_key + member](std::size_t row)
                  HWY_ATTR { return load_components<Value>(first + row * floats_per_row, members); };
     };
-    return interpolate<Value>(group, rows_of(at.key), rows_of(at.next), all(at.t), all(at.seconds));
+    const KeyPair& pair = at[pose];
+    return interpolate<Value>(group, rows_of(pair.key), rows_of(pair.next), all(pair.t),
+                              all(pair.seconds));
   });
 }
 
+/// Most exact groups of a packed clip are these.
 template <class Value>
-HWY_INLINE void sample_staggered(const ClipData& clip, const StaggeredGroup& staggered, float time,
-                                 Block<VQVf>* pose) {
+HWY_INLINE void store_constants(const KeyGroup& group, const float* values, PoseRun& poses) {
+  const std::size_t members = hwy::PopCount(group.joints);
+  values += group.first_value;
+  poses.store(group, 0, [&](std::size_t /*pose*/, std::size_t member) HWY_ATTR {
+    return load_components<Value>(values + member, members);
+  });
+}
+
+/// `clip_times` has a time for each pose, here and below.
+template <class Value>
+HWY_INLINE void sample_staggered(const ClipData& clip, const StaggeredGroup& staggered,
+                                 const float* clip_times, PoseRun& poses) {
   constexpr std::size_t floats_per_row = sizeof(Value) / sizeof(V);
   const ClipHeader& header = clip.header;
   const KeyGroup& group = staggered.group;
   const std::size_t floats_per_key = floats_per_row * values_per_key(group.interpolation);
   const float* const times = clip[header.times].data() + staggered.first_time;
   const float* const values = clip[header.values].data() + group.first_value;
-
   const Timeline& timeline = clip[header.timelines][group.timeline];
   const float* const index_times = clip[header.times].data() + timeline.first;
-  time = std::min(time > index_times[0] ? time : index_times[0], index_times[timeline.count - 1]);
   const std::size_t members = hwy::PopCount(group.joints);
-  const std::uint16_t* const index = clip[header.key_index].data() + staggered.first_index +
-                                     locate(clip, timeline, time).key * members;
 
-  // Lanes past the last member read the first key.
-  std::uint32_t keys[block_size + lanes] = {};
-  for (std::size_t member = 0; member < members; ++member)
-    keys[member] = index[member] + (times[index[member] + 1] <= time ? 1 : 0);
+  float clamped[SampleQueue::capacity];
+  std::uint32_t keys_of[SampleQueue::capacity][block_size + lanes];
+  for (std::size_t pose = 0; pose < poses.size(); ++pose) {
+    const float time = clamped[pose] =
+        std::min(clip_times[pose] > index_times[0] ? clip_times[pose] : index_times[0],
+                 index_times[timeline.count - 1]);
+    const std::uint16_t* const index = clip[header.key_index].data() + staggered.first_index +
+                                       locate(clip, timeline, time).key * members;
+    std::ranges::fill(keys_of[pose], 0);  // Lanes past the last member read the first key.
+    for (std::size_t member = 0; member < members; ++member)
+      keys_of[pose][member] = index[member] + (times[index[member] + 1] <= time ? 1 : 0);
+  }
 
-  store_group(group, pose, [&](std::size_t member) HWY_ATTR {
+  poses.store(group, 0, [&](std::size_t pose, std::size_t member) HWY_ATTR {
+    const std::uint32_t* const keys = keys_of[pose] + member;
     const auto rows_of = [&](std::size_t keys_on) HWY_ATTR {
       return [&, keys_on](std::size_t row) HWY_ATTR -> Value {
         const float* const first = values + keys_on * floats_per_key + row * floats_per_row;
-        const V4 quads = load_quads(
-            [&](std::size_t lane) { return first + keys[member + lane] * floats_per_key; });
+        const V4 quads =
+            load_quads([&](std::size_t lane) { return first + keys[lane] * floats_per_key; });
         if constexpr (std::same_as<Value, V4>) {
           return quads;
         } else {
@@ -124,36 +145,59 @@ HWY_INLINE void sample_staggered(const ClipData& clip, const StaggeredGroup& sta
         }
       };
     };
-    const V4 around = load_quads([&](std::size_t lane) { return times + keys[member + lane]; });
+    const V4 around = load_quads([&](std::size_t lane) { return times + keys[lane]; });
     const V seconds = hn::Max(around.y - around.x, all(tiny<float>));
-    const V t = hn::Max(all(time) - around.x, all(0)) / seconds;
+    const V t = hn::Max(all(clamped[pose]) - around.x, all(0)) / seconds;
     return interpolate<Value>(group, rows_of(0), rows_of(1), t, seconds);
   });
 }
 
-HWY_INLINE void sample_exact_groups(const ClipData& clip, float time, Block<VQVf>* pose) {
+/// Samples `shared`, and the staggered groups. It is not inlined, so that a
+/// clip which has only constants does not pay for its setup.
+HWY_NOINLINE HWY_FLATTEN PoseRun sample_keys(const ClipData& clip, const float* clip_times,
+                                             std::span<const SharedGroup> shared, PoseRun poses) {
   const ClipHeader& header = clip.header;
+  const float* const values = clip[header.values].data();
   std::size_t timeline = header.timelines.count;
-  KeyPair at;
-  for (const SharedGroup& group : clip[header.shared]) {
+  KeyPair at[SampleQueue::capacity];
+  for (const SharedGroup& group : shared) {
     if (group.timeline != timeline) {
       timeline = group.timeline;
-      at = locate(clip, clip[header.timelines][timeline], time);
+      for (std::size_t pose = 0; pose < poses.size(); ++pose)
+        at[pose] = locate(clip, clip[header.timelines][timeline], clip_times[pose]);
     }
-    const float* const values = clip[header.values].data() + group.first_value;
     if (group.part == Part::rotation) {
-      sample_shared<V4>(group, values, at, pose);
+      sample_shared<V4>(group, values, at, poses);
     } else {
-      sample_shared<V3>(group, values, at, pose);
+      sample_shared<V3>(group, values, at, poses);
     }
   }
   for (const StaggeredGroup& staggered : clip[header.staggered]) {
     if (staggered.group.part == Part::rotation) {
-      sample_staggered<V4>(clip, staggered, time, pose);
+      sample_staggered<V4>(clip, staggered, clip_times, poses);
     } else {
-      sample_staggered<V3>(clip, staggered, time, pose);
+      sample_staggered<V3>(clip, staggered, clip_times, poses);
     }
   }
+  return poses;
+}
+
+HWY_INLINE void sample_exact_groups(const ClipData& clip, const float* clip_times, PoseRun& poses) {
+  const Timeline* const timelines = clip[clip.header.timelines].data();
+  const float* const values = clip[clip.header.values].data();
+  const std::span<const SharedGroup> shared = clip[clip.header.shared];
+  auto group = shared.begin();
+  for (; group != shared.end() && timelines[group->timeline].count == 1 &&
+         group->interpolation == Interpolation::step;
+       ++group) {
+    if (group->part == Part::rotation) {
+      store_constants<V4>(*group, values, poses);
+    } else {
+      store_constants<V3>(*group, values, poses);
+    }
+  }
+  if (group != shared.end() || clip.header.staggered.count > 0)
+    poses = sample_keys(clip, clip_times, {group, shared.end()}, poses);
 }
 
 }  // namespace rigor::detail::HWY_NAMESPACE

@@ -10,8 +10,8 @@
 #include <hwy/foreach_target.h>
 
 #include "clips/hemispheres-inl.hpp"
+#include "simd/groups-inl.hpp"
 #include "simd/interpolate-inl.hpp"
-#include "simd/memory-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
@@ -69,16 +69,41 @@ const Pose& pose_of(const Layer& layer, const SkeletonData& skeleton, Pose& scra
   return scratch;
 }
 
-/// Moves `pose` towards `source` by the layer's weight, and no further than that.
-HWY_INLINE void apply_override(const Layer& layer, const Pose& source, Pose& pose) {
-  for (std::size_t joint = 0, end = pose.size(); joint < end; joint += lanes) {
-    const V weight = hn::Min(weight_of(layer, joint), all(1));
-    const Parts<V3> over = load_joints(source, joint);
-    const Parts<V3> sum =
-        accumulate(load_joints(pose, joint), all(1) - weight, over.rotation,
-                   {over.rotation * weight, over.translation * weight, over.scale * weight});
-    store_joints({normalize(sum.rotation), sum.translation, sum.scale}, pose, joint);
+HWY_INLINE V3 cross_fade(const V3& from, const V3& to, V weight) {
+  return mul_add(from, all(1) - weight, to * weight);
+}
+
+HWY_INLINE V4 cross_fade(const V4& from, const V4& to, V weight) {
+  return normalize(mul_add(from, hn::Xor(all(1) - weight, sign_bit(dot(from, to))), to * weight));
+}
+
+/// Moves `faded` towards `source` by the layer's weight, and no further than that.
+HWY_FLATTEN void apply_override(const Layer& layer, const SparsePose& source, SparsePose& faded,
+                                std::size_t joints) {
+  const SparsePose from = faded;
+  const SparsePose to = source;
+  SparsePose result = from;
+  for (std::size_t block = 0; block < blocks_for(joints); ++block) {
+    V weights[block_size / lanes];
+    for (std::size_t lane = 0; lane < block_size; lane += lanes)
+      weights[lane / lanes] = hn::Min(weight_of(layer, block * block_size + lane), all(1));
+    const auto fade = [&]<class Value>(Part part, std::type_identity<Value> /*type*/) HWY_ATTR {
+      if (from.shares_rows(to, block, part)) return;
+      const float* const a = from.rows(block, part);
+      const float* const b = to.rows(block, part);
+      float* const rows = result.write(block, part);
+      for (std::size_t lane = 0; lane < block_size; lane += lanes) {
+        if (lanes < block_size && block * block_size + lane >= joints) break;
+        store_components(cross_fade(load_components<Value>(a + lane),
+                                    load_components<Value>(b + lane), weights[lane / lanes]),
+                         rows + lane);
+      }
+    };
+    fade(Part::rotation, std::type_identity<V4>());
+    fade(Part::translation, std::type_identity<V3>());
+    fade(Part::scale, std::type_identity<V3>());
   }
+  faded = result;
 }
 
 HWY_INLINE void apply_additive(const Layer& layer, const Pose& source, Pose& pose) {
@@ -165,8 +190,7 @@ HWY_FLATTEN void apply_layers(const SkeletonData& skeleton, std::span<const Laye
   std::size_t ordinary = 0;
   bool has_weight = false;
   for (const Layer& layer : layers) {
-    require_valid_weight(layer);
-    RIGOR_REQUIRE(layer.mask.empty() || layer.mask.size() == pose.size());
+    require_valid(layer, pose.size());
     ordinary += shares_weight(layer) ? 1 : 0;
     has_weight = has_weight || (is_ordinary(layer) && layer.weight > 0);
   }
@@ -181,7 +205,8 @@ HWY_FLATTEN void apply_layers(const SkeletonData& skeleton, std::span<const Laye
     if (layer.difference_from != nullptr) {
       apply_additive(layer, source, pose);
     } else {
-      apply_override(layer, source, pose);
+      SparsePose whole = SparsePose::whole(Access::blocks(pose));
+      apply_override(layer, SparsePose(source), whole, pose.size());
     }
   }
 }
@@ -196,6 +221,7 @@ namespace rigor::detail {
 namespace {
 
 HWY_EXPORT(apply_layers);
+HWY_EXPORT(apply_override);
 
 /// Each step of the way to a clip's keys may miss the cache, so each is taken one turn earlier.
 /// This turn is that of the `count` characters from `first` on.
@@ -221,9 +247,23 @@ bool hides_all_under_it(std::span<const Layer> layers) {
          first.weight == 1 && first.mask.empty() && std::ranges::none_of(layers, is_ordinary);
 }
 
-/// As in a cross-fade. Such a layer is sampled together with the clip under it.
-bool is_one_clip(std::span<const Layer> layers) {
-  return layers.size() == 1 && layers[0].clip != nullptr && layers[0].weight > 0;
+bool is_played(const Layer& layer) { return layer.clip != nullptr && layer.weight > 0; }
+
+bool is_cross_fade(std::span<const Layer> layers) {
+  return layers.size() == 1 && is_played(layers[0]) && layers[0].difference_from == nullptr;
+}
+
+/// Blends layers whose clips are already sampled, each into one of `sampled`.
+void blend_sampled(const SkeletonData& skeleton, std::span<const Layer> layers, const Pose* sampled,
+                   Pose& pose, WorkspaceData& scratch) {
+  std::array<Layer, most_together> posed;
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    posed[i] = layers[i];
+    if (!is_played(layers[i])) continue;
+    posed[i].clip = nullptr;
+    posed[i].pose = &sampled[i];
+  }
+  blend_over(skeleton, std::span(posed).first(layers.size()), pose, scratch);
 }
 
 void move_roots(const SkeletonData& skeleton, const Vec3d& origin, Pose& pose) {
@@ -241,46 +281,90 @@ void blend_over(const SkeletonData& skeleton, std::span<const Layer> layers, Pos
   HWY_DYNAMIC_DISPATCH(apply_layers)(skeleton, layers, pose, scratch);
 }
 
+const RestingBranches& resting_in(const SkeletonData& skeleton,
+                                  std::span<const Character> characters, RestingBranches& room) {
+  const RestingBranches* resting = nullptr;
+  const auto keep_those_of = [&](const Clip* clip) {
+    // A clip of another skeleton brings its own rest pose.
+    if (clip == nullptr || &Access::data(Access::data(*clip).skeleton) != &skeleton) return false;
+    const RestingBranches& own = Access::data(*clip).resting;
+    if (resting == nullptr || resting == &own) {
+      resting = &own;
+    } else {
+      room = *resting & own;
+      resting = &room;
+    }
+    return true;
+  };
+  for (const Character& character : characters) {
+    if (character.origin != Vec3d{}) return none_resting;
+    if (character.clip != nullptr && !keep_those_of(character.clip)) return none_resting;
+    for (const Layer& layer : character.layers) {
+      if (layer.difference_from != nullptr || !keep_those_of(layer.clip)) return none_resting;
+    }
+  }
+  return resting != nullptr ? *resting : none_resting;
+}
+
 void sample_in_turn(const SkeletonData& skeleton, std::span<const Character> characters,
-                    std::size_t first, std::span<Pose> poses, WorkspaceData& scratch) {
+                    std::size_t first, std::span<Pose> poses, WorkspaceData& scratch,
+                    SparsePose* sparse) {
   SampleQueue queue;
-  std::array<std::span<const Layer>, most_together> layers_of;
+  std::array<SparsePose, most_together> wholes;
+  std::array<SparsePose, most_together> faded;
+  std::array<std::size_t, most_together> hidden;  // How many of its layers each is done with.
+  SparsePose* const results = sparse != nullptr ? sparse : wholes.data();
+  // A character with this few layers has their clips sampled together with the others.
+  const std::size_t most_queued = poses.size() == 1 ? most_together : 1;
+  bool has_more_to_do = false;
   for (std::size_t i = 0; i < poses.size(); ++i) {
     const Character& character = characters[first + i];
-    std::span<const Layer>& layers = layers_of[i] = character.layers;
+    std::span<const Layer> layers = character.layers;
     const Clip* clip = character.clip;
     float time = character.time;
     // A first layer that hides all under it takes the place of the character's own clip.
-    if (!layers.empty() && hides_all_under_it(layers)) {
+    hidden[i] = !layers.empty() && hides_all_under_it(layers) ? 1 : 0;
+    if (hidden[i] != 0) {
       clip = layers[0].clip;
       time = layers[0].time;
       layers = layers.subspan(1);
     }
+    const bool is_moved = character.origin != Vec3d{};
+    has_more_to_do |= is_moved || !layers.empty();
+    Block<VQVf>* const room = Access::blocks(poses[i]);
+    results[i] = SparsePose::whole(room);
     if (clip != nullptr) {
-      queue.add(data_for(skeleton, *clip), time, poses[i]);
+      const bool stays_sparse =
+          sparse != nullptr && !is_moved && (layers.empty() || is_cross_fade(layers));
+      queue.add(data_for(skeleton, *clip), time, room, stays_sparse ? &results[i] : nullptr);
     } else {
-      std::copy_n(Access::blocks(skeleton.rest), blocks_for(poses[i].size()),
-                  Access::blocks(poses[i]));
+      std::copy_n(Access::blocks(skeleton.rest), blocks_for(poses[i].size()), room);
     }
-    if (is_one_clip(layers))
-      queue.add(data_for(skeleton, *layers[0].clip), layers[0].time, scratch.faded[i]);
+    for (std::size_t k = 0; layers.size() <= most_queued && k < layers.size(); ++k) {
+      if (!is_played(layers[k])) continue;
+      Block<VQVf>* const blocks = Access::blocks(scratch.faded[i + k]);
+      faded[i] = SparsePose::whole(blocks);
+      queue.add(data_for(skeleton, *layers[k].clip), layers[k].time, blocks,
+                is_cross_fade(layers) ? &faded[i] : nullptr);
+    }
     Access::source(poses[i]) = {clip != nullptr && layers.empty() ? Access::identity(*clip) : 0,
                                 time};
   }
   queue.finish();
   if (first + poses.size() < characters.size()) prefetch_after(characters, first, poses.size());
 
-  for (std::size_t i = 0; i < poses.size(); ++i) {
-    if (is_one_clip(layers_of[i])) {
-      Layer sampled = layers_of[i][0];
-      sampled.clip = nullptr;
-      sampled.pose = &scratch.faded[i];
-      blend_over(skeleton, {&sampled, 1}, poses[i], scratch);
-    } else if (!layers_of[i].empty()) {
-      blend_over(skeleton, layers_of[i], poses[i], scratch);
+  for (std::size_t i = 0; has_more_to_do && i < poses.size(); ++i) {
+    const Character& character = characters[first + i];
+    const std::span<const Layer> layers = character.layers.subspan(hidden[i]);
+    if (is_cross_fade(layers)) {
+      require_valid(layers[0], poses[i].size());
+      HWY_DYNAMIC_DISPATCH(apply_override)(layers[0], faded[i], results[i], poses[i].size());
+    } else if (layers.size() > most_queued) {
+      blend_over(skeleton, layers, poses[i], scratch);
+    } else if (!layers.empty()) {
+      blend_sampled(skeleton, layers, &scratch.faded[i], poses[i], scratch);
     }
-    const Vec3d& origin = characters[first + i].origin;
-    if (origin != Vec3d{}) move_roots(skeleton, origin, poses[i]);
+    if (character.origin != Vec3d{}) move_roots(skeleton, character.origin, poses[i]);
   }
 }
 

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "clips/sample_queue.hpp"
 #include "simd/groups-inl.hpp"
 #include "simd/interpolate-inl.hpp"
 
@@ -114,68 +115,73 @@ class ChannelWindow {
  public:
   static constexpr std::size_t size = 256;
 
-  /// Decodes the first channels of the samples around `time`. If `added` is set, it stands
-  /// for the samples that the clip adds between those.
-  HWY_INLINE void open(const ClipData& clip, float time, const SampleTree* added) {
+  /// From a channel of the first sample to the same of the second, in floats.
+  static constexpr std::size_t to_next = size + block_size;
+
+  /// Finds the samples around `time`. If `added` is set, it stands for the samples that the clip
+  /// adds between those.
+  HWY_INLINE void seek(const ClipData& clip, float time, const SampleTree* added) {
     const std::uint32_t sample = clip.header.grid.sample_before(time);
-    ranges_ = clip[clip.header.ranges];
+    const SampleTree tree = added != nullptr ? *added : added_after(clip, sample);
+    ranges_ = clip[clip.header.ranges].data();
+    channels_ = clip.header.ranges.count;
     rows_ = rows_from(clip, sample);
-    added_ = added != nullptr ? *added : added_after(clip, sample);
+    added_ = tree.data();
+    added_words_ = tree.size();
     t_ = clip.header.grid.share_after(sample, time);
-    quad_bytes_ = {};
-    first_ = next_ = 0;
-    fill();
   }
 
   /// How far the time is from the first sample to the second.
   [[nodiscard]] HWY_INLINE float share() const { return t_; }
 
-  /// The next `count` channels of the first sample. Those of the second are `to_next` floats on.
-  HWY_INLINE const float* take(std::size_t count) {
-    if (HWY_UNLIKELY(next_ + count > end_)) refill();
-    next_ += count;
-    return values_ + (next_ - count - first_);
-  }
+  /// The channel at `place` in the window.
+  [[nodiscard]] HWY_INLINE const float* at(std::size_t place) const { return values_ + place; }
 
-  static constexpr std::size_t to_next = size + block_size;
+  /// Decodes the first channels.
+  HWY_INLINE void open() { fill(0, {}); }
+
+  /// Moves a full window on, so that it starts with the quad of the channel at `place`.
+  HWY_NOINLINE HWY_FLATTEN void move_to(std::size_t place) {
+    const std::size_t first = first_ + place / channels_per_quad * channels_per_quad;
+    for (std::size_t end = first_ + size; end > first; end -= channels_per_quad) {
+      for (const std::size_t i : {0, 1}) quad_bytes_[i] -= bytes_of_quad(rows_[i].ends[end - 1]);
+    }
+    fill(first, quad_bytes_);
+  }
 
  private:
-  HWY_INLINE void refill() {
-    // Go back to the quad of the first channel that was not taken.
-    first_ = next_ / channels_per_quad * channels_per_quad;
-    for (; end_ > first_; end_ -= channels_per_quad) {
-      for (const std::size_t i : {0, 1}) quad_bytes_[i] -= bytes_of_quad(rows_[i].ends[end_ - 1]);
-    }
-    fill();
-  }
+  /// Where a quad starts in each of the two rows.
+  using QuadBytes = std::array<std::size_t, 2>;
 
-  HWY_INLINE void fill() {
-    end_ = std::min(first_ + size, ranges_.size());
+  HWY_INLINE void fill(std::size_t first, QuadBytes quad_bytes) {
+    const std::size_t count = std::min(size, channels_ - first);
     if (HWY_LIKELY(rows_[0].ends == rows_[1].ends)) {
-      decode<true>();
+      decode<true>(first, first + count, quad_bytes);
     } else {
-      decode<false>();
+      decode<false>(first, first + count, quad_bytes);
     }
+    first_ = first;
     // An added sample corrects both alike.
-    for_each_correction(added_, t_, [&](std::size_t channel, float amount) {
-      const std::size_t i = channel - first_;
-      if (HWY_UNLIKELY(i >= end_ - first_)) return;
+    for_each_correction({added_, added_words_}, t_, [&](std::size_t channel, float amount) {
+      const std::size_t i = channel - first;
+      if (HWY_UNLIKELY(i >= count)) return;
       values_[i] += amount;
       values_[i + to_next] += amount;
     });
   }
 
   template <bool InOneSegment>
-  HWY_INLINE void decode() {
-    const std::span<const ChannelRange> ranges = ranges_;
+  HWY_INLINE void decode(std::size_t channel, std::size_t end, QuadBytes quad_bytes) {
+    const ChannelRange* const ranges = ranges_;
+    const std::size_t channels = channels_;
     const auto [before, after] = rows_;
-    auto [byte_before, byte_after] = quad_bytes_;
+    auto [byte_before, byte_after] = quad_bytes;
     float* to = values_;
-    for (std::size_t channel = first_, end = end_; channel < end; channel += lanes, to += lanes) {
-      ChannelCodes codes(ranges.data(), before.ends, ranges.size(), channel, byte_before);
+    for (; channel < end; channel += lanes, to += lanes) {
+      ChannelCodes codes(ranges, before.ends, channels, channel, byte_before);
       hn::Store(codes.values_in(before.codes), d, to);
       if constexpr (!InOneSegment)
-        codes = ChannelCodes(ranges.data(), after.ends, ranges.size(), channel, byte_after);
+        codes = ChannelCodes(ranges, after.ends, channels, channel, byte_after);
       hn::Store(codes.values_in(after.codes), d, to + to_next);
     }
     hn::Store(all(0), d, to);  // The last group's vectors reach this far.
@@ -184,68 +190,112 @@ class ChannelWindow {
   }
 
   alignas(64) float values_[2 * to_next];
-  std::span<const ChannelRange> ranges_;
+  const ChannelRange* ranges_;
+  std::size_t channels_;
   std::array<SampleRow, 2> rows_;
-  SampleTree added_;
+  const Word* added_;
+  std::size_t added_words_;
   float t_;
-  std::array<std::size_t, 2> quad_bytes_;  ///< Where the quad of channel `end_` starts in each.
-  std::size_t first_;  ///< The channels from here up to `end_` are in `values_`.
-  std::size_t end_;
-  std::size_t next_;
+  QuadBytes quad_bytes_;  ///< Of the channel after the window.
+  std::size_t first_;     ///< The channel that `values_` start with.
 };
 
-/// The unit quaternion with these three components, and a fourth that is positive.
-HWY_INLINE V4 with_fourth(const V3& v) {
-  return quat(v, hn::Sqrt(hn::Max(all(1) - dot(v, v), all(0))));
+/// The fourth component of a unit quaternion, which is positive.
+HWY_INLINE V fourth_of(const V3& v) {
+  const V square =
+      hn::NegMulAdd(v.z, v.z, hn::NegMulAdd(v.y, v.y, hn::NegMulAdd(v.x, v.x, all(1))));
+  return hn::Sqrt(hn::Max(square, all(0)));
 }
 
-/// Between two rotations that are up to about 30° apart, a series does what a square root and a
-/// division would, and sooner. Only the first `count` lanes matter.
-HWY_INLINE V4 normalize_near_unit(const V4& q, std::size_t count) {
-  const V shortfall = all(1) - dot(q, q);
+/// Swaps each lane's w with the component that its two bits of `dropped` name.
+HWY_INLINE V4 put_in_order(const V4& q, std::uint32_t dropped) {
+  alignas(64) static constexpr auto fields = [] {
+    std::array<std::array<std::uint32_t, block_size>, 4> table{};
+    for (std::uint32_t value = 0; value < 4; ++value) {
+      for (std::size_t lane = 0; lane < block_size; ++lane) table[value][lane] = value << 2 * lane;
+    }
+    return table;
+  }();
+  const Words which = hn::And(each(dropped), hn::Load(words, fields[3].data()));
+  const auto x = hn::RebindMask(d, which == each(0));
+  const auto y = hn::RebindMask(d, which == hn::Load(words, fields[1].data()));
+  const auto z = hn::RebindMask(d, which == hn::Load(words, fields[2].data()));
+  return {hn::IfThenElse(x, q.w, q.x), hn::IfThenElse(y, q.w, q.y), hn::IfThenElse(z, q.w, q.z),
+          hn::IfThenElse(x, q.x, hn::IfThenElse(y, q.y, hn::IfThenElse(z, q.z, q.w)))};
+}
+
+/// The nlerp of two rotations that are stored as three components each. Only the first `count`
+/// lanes matter.
+HWY_INLINE V4 nlerp_of_three(const V3& from, const V3& to, V t, std::uint32_t dropped,
+                             std::size_t count) {
+  const V4 a = quat(from, fourth_of(from));
+  const V4 chord = quat(to, fourth_of(to)) - a;
+  const V4 q = put_in_order(mul_add(chord, t, a), dropped);
+  // The square of its length is 1 - `shortfall`. Up to about 30° apart, a series then does what a
+  // square root and a division would, and sooner.
+  const V shortfall = hn::NegMulAdd(t, t, t) *
+                      mul_add(chord.w, chord.w, dot(vector_part(chord), vector_part(chord)));
   if (HWY_UNLIKELY(
           !hn::AllFalse(d, hn::And(shortfall > all(0.02F), hn::FirstN(d, std::min(count, lanes))))))
     return normalize(q);
   return q * polynomial(shortfall, std::array{1.0F, 0.5F, 0.375F, 0.3125F});
 }
 
-/// Swaps each lane's w with the component that its two bits of `dropped` name.
-HWY_INLINE V4 put_in_order(const V4& q, std::uint32_t dropped) {
-  const Words which = hn::And(each(dropped) >> hn::ShiftLeft<1>(hn::Iota(words, 0)), each(3));
-  const auto x = hn::RebindMask(d, which == each(0));
-  const auto y = hn::RebindMask(d, which == each(1));
-  const auto z = hn::RebindMask(d, which == each(2));
-  return {hn::IfThenElse(x, q.w, q.x), hn::IfThenElse(y, q.w, q.y), hn::IfThenElse(z, q.w, q.z),
-          hn::IfThenElse(x, q.x, hn::IfThenElse(y, q.y, hn::IfThenElse(z, q.z, q.w)))};
+/// Works out the `members` of the batch that starts at `group` for each pose, and then stores them.
+/// `members_from` is as for `PoseRun::store`. Returns the group after the batch.
+template <class MembersFrom>
+HWY_INLINE const PackedGroup* store_batch(const PackedGroup* group, std::size_t members,
+                                          PoseRun& poses, MembersFrom members_from) {
+  using Value = decltype(members_from(0, 0));
+  alignas(64) float batches[SampleQueue::capacity + 1][4 * block_size];  // A vector may run over.
+  for (std::size_t pose = 0; pose < poses.size(); ++pose) {
+    std::size_t i = 0;
+    do {
+      store_components(members_from(pose, i), batches[pose] + i);
+    } while (lanes < block_size && (i += lanes) < members);
+  }
+  std::size_t done = 0;
+  do {
+    const std::size_t first = std::exchange(done, done + hwy::PopCount(group->joints));
+    poses.store(*group++, first, [&](std::size_t pose, std::size_t i) HWY_ATTR {
+      return load_components<Value>(batches[pose] + i);
+    });
+  } while (done < members);
+  return group;
 }
 
-/// `window` is open on the clip that `groups` are of.
-HWY_INLINE void sample_packed_groups(std::span<const PackedGroup> groups, ChannelWindow& window,
-                                     Block<VQVf>* pose) {
-  const V t = all(window.share());
+/// `windows` has one for each pose, which is open on the clip that `groups` are of.
+HWY_INLINE void sample_packed_groups(std::span<const PackedGroup> groups, ChannelWindow* windows,
+                                     PoseRun& poses) {
+  std::size_t next = 0;
   for (const PackedGroup *group = groups.data(), *end = group + groups.size(); group != end;) {
     const std::size_t members = hwy::PopCount(group->joints) + group->later_members;
-    const float* const before = window.take(group->components * members);
-    HWY_FENCE;  // Without it GCC carries the group's 16 bits across the stack, and stalls on them.
-    const float* const after = before + ChannelWindow::to_next;
+    const std::size_t channels = group->components * members;
+    if (HWY_UNLIKELY(next + channels > ChannelWindow::size)) {
+      for (std::size_t pose = 0; pose < poses.size(); ++pose) windows[pose].move_to(next);
+      next %= channels_per_quad;
+    }
+    const std::size_t place = std::exchange(next, next + channels);
+    // `between(from, to, t, i)` interpolates the members from `i` on.
+    const auto store = [&]<class Stored>(std::type_identity<Stored>, auto between) HWY_ATTR {
+      group = store_batch(group, members, poses, [&](std::size_t pose, std::size_t i) HWY_ATTR {
+        const float* const before = windows[pose].at(place + i);
+        return between(load_components<Stored>(before, members),
+                       load_components<Stored>(before + ChannelWindow::to_next, members),
+                       all(windows[pose].share()), i);
+      });
+    };
     if (group->part != Part::rotation) {
-      group = store_batch(group, members, pose, [&](std::size_t i) HWY_ATTR {
-        return lerp(load_components<V3>(before + i, members),
-                    load_components<V3>(after + i, members), t);
-      });
+      store(std::type_identity<V3>(), [](const V3& from, const V3& to, V t, std::size_t /*i*/)
+                                          HWY_ATTR { return lerp(from, to, t); });
     } else if (HWY_LIKELY(group->components == 3)) {
-      group =
-          store_batch(group, members, pose, [&, dropped = group->dropped](std::size_t i) HWY_ATTR {
-            const V4 from = with_fourth(load_components<V3>(before + i, members));
-            const V4 to = with_fourth(load_components<V3>(after + i, members));
-            return put_in_order(normalize_near_unit(lerp(from, to, t), members - i),
-                                dropped >> 2 * i);
-          });
+      store(std::type_identity<V3>(),
+            [&, dropped = group->dropped](const V3& from, const V3& to, V t, std::size_t i)
+                HWY_ATTR { return nlerp_of_three(from, to, t, dropped >> 2 * i, members - i); });
     } else {
-      group = store_batch(group, members, pose, [&](std::size_t i) HWY_ATTR {
-        return normalize_or_identity(lerp(load_components<V4>(before + i, members),
-                                          load_components<V4>(after + i, members), t));
-      });
+      store(std::type_identity<V4>(),
+            [](const V4& from, const V4& to, V t, std::size_t /*i*/)
+                HWY_ATTR { return normalize_or_identity(lerp(from, to, t)); });
     }
   }
 }

@@ -14,31 +14,62 @@ HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE void copy_rest_pose(const ClipData& clip, Block<VQVf>* pose) {
-  const Pose& rest = Access::data(clip.skeleton).rest;
-  const Block<VQVf>* const from = Access::blocks(rest);
-  for (std::size_t joint = 0, end = rest.size(); joint < end; joint += lanes) {
-    const std::size_t block = joint / block_size;
-    store(load(from[block], joint % block_size), pose[block], joint % block_size);
+/// What groups are written over: the rest pose, unless they leave none of it.
+HWY_INLINE PoseRun start_poses(const ClipData& clip, bool may_be_sparse,
+                               std::span<Block<VQVf>* const> poses) {
+  if (clip.header.drives_everything == 0) {
+    const Pose& rest = Access::data(clip.skeleton).rest;
+    if (may_be_sparse && rest.size() <= SparsePose::most_joints)
+      return {SparsePose::over(rest, poses[0]), poses};
+    const Block<VQVf>* const from = Access::blocks(rest);
+    for (std::size_t block = 0, end = blocks_for(rest.size()); block < end; ++block) {
+      for (std::size_t lane = 0; lane < block_size; lane += lanes) {
+        const Parts<V3> joints = load(from[block], lane);
+        for (Block<VQVf>* const pose : poses) store(joints, pose[block], lane);
+      }
+    }
   }
+  return {SparsePose::whole(poses[0]), poses};
 }
 
-/// Each stage is a long chain of steps that wait for each other. So all the clips go through one
+bool go_together(const SampleJob& a, const SampleJob& b) {
+  return a.clip == b.clip && (a.sparse == nullptr) == (b.sparse == nullptr);
+}
+
+/// Each stage is a long chain of steps that wait for each other. So all the jobs go through one
 /// before any starts the next, and the CPU works on them side by side.
-HWY_FLATTEN void sample_groups(std::span<const SampleJob> jobs) {
+HWY_FLATTEN void sample_groups(std::span<const SampleJob> unsorted) {
+  const std::size_t count = unsorted.size();
+  const SampleJob* jobs[SampleQueue::capacity];
+  for (std::size_t i = 0; i < count; ++i) jobs[i] = &unsorted[i];
+  for (std::size_t i = 1; i + 1 < count; ++i) {
+    std::size_t next = i;
+    while (next < count && jobs[next]->clip != jobs[i - 1]->clip) ++next;
+    if (next < count) std::swap(jobs[i], jobs[next]);
+  }
+
   ChannelWindow windows[SampleQueue::capacity];
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
-    if (jobs[i].clip->header.packed.count > 0)
-      windows[i].open(*jobs[i].clip, jobs[i].time, jobs[i].added);
+  Block<VQVf>* blocks[SampleQueue::capacity];
+  float times[SampleQueue::capacity];
+  for (std::size_t i = 0; i < count; ++i) {
+    const SampleJob& job = *jobs[i];
+    blocks[i] = job.pose;
+    times[i] = job.time;
+    if (job.clip->header.packed.count > 0) windows[i].seek(*job.clip, job.time, job.added);
   }
-  for (const SampleJob& job : jobs) {
-    if (job.clip->header.drives_everything == 0) copy_rest_pose(*job.clip, job.pose);
-    sample_exact_groups(*job.clip, job.time, job.pose);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (jobs[i]->clip->header.packed.count > 0) windows[i].open();
   }
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
-    const ClipData& clip = *jobs[i].clip;
-    if (clip.header.packed.count > 0)
-      sample_packed_groups(clip[clip.header.packed], windows[i], jobs[i].pose);
+
+  for (std::size_t first = 0, end = 0; first < count; first = end) {
+    while (++end < count && go_together(*jobs[first], *jobs[end])) {
+    }
+    const ClipData& clip = *jobs[first]->clip;
+    const bool may_be_sparse = jobs[first]->sparse != nullptr;
+    PoseRun poses = start_poses(clip, may_be_sparse, {blocks + first, end - first});
+    if (clip.header.timelines.count > 0) sample_exact_groups(clip, times + first, poses);
+    sample_packed_groups(clip[clip.header.packed], windows + first, poses);
+    for (std::size_t i = first; may_be_sparse && i < end; ++i) *jobs[i]->sparse = poses[i - first];
   }
 }
 
@@ -55,7 +86,7 @@ HWY_EXPORT(sample_groups);
 void sample_jobs(std::span<const SampleJob> jobs) { HWY_DYNAMIC_DISPATCH(sample_groups)(jobs); }
 
 void sample_blocks(const ClipData& clip, float time, Block<VQVf>* pose) {
-  const SampleJob job{&clip, time, pose, nullptr};
+  const SampleJob job{&clip, time, pose, nullptr, nullptr};
   (clip.links.binding ? sample_bound_jobs : sample_jobs)({&job, 1});
 }
 

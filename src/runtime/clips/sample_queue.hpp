@@ -1,7 +1,7 @@
 /// Sampling several clips together, which takes less time than one after another.
 #pragma once
 
-#include "clips/clip_data.hpp"
+#include "clips/sparse_pose.hpp"
 
 namespace rigor::detail {
 
@@ -11,6 +11,9 @@ struct SampleJob {
   float time;
   Block<VQVf>* pose;
   const SampleTree* added;  ///< If it is set, it stands for the clip's own samples around `time`.
+  /// If it is set, it is all of `pose`, and sampling may make it sparse instead of copying the
+  /// rest.
+  SparsePose* sparse;
 };
 
 /// `sample_blocks` for each of at most `SampleQueue::capacity` jobs, of which none is of a bound
@@ -20,14 +23,14 @@ void sample_bound_jobs(std::span<const SampleJob> jobs);
 
 class SampleQueue {
  public:
-  static constexpr std::size_t capacity = 4;
+  static constexpr std::size_t capacity = 8;
 
   /// `sample_blocks`, by the time that `finish` returns.
-  void add(const ClipData& clip, float time, Block<VQVf>* pose) {
+  void add(const ClipData& clip, float time, Block<VQVf>* pose, SparsePose* sparse = nullptr) {
     const bool is_bound = clip.links.binding != nullptr;
     if (is_bound != are_bound_) finish();
     are_bound_ = is_bound;
-    jobs_[count_++] = {&clip, time, pose, nullptr};
+    jobs_[count_++] = {&clip, time, pose, nullptr, sparse};
     if (count_ == capacity) finish();
   }
 

@@ -70,7 +70,7 @@ void IntervalMeter::measure(float time, Moment& moment) {
   moment.time = time;
   {
     const FlushSubnormals flush;
-    const SampleJob job{&Access::data(packed_), time, Access::blocks(pose_), &added_};
+    const SampleJob job{&Access::data(packed_), time, Access::blocks(pose_), &added_, nullptr};
     sample_jobs({&job, 1});
   }
   pose_.get_all(moment.packed);

@@ -3,17 +3,26 @@
 #include <utility>
 
 #include "rig/format.hpp"
+#include "rig/scans.hpp"
 
 namespace rigor::detail {
 namespace {
 
-/// These loops have no early exit, so that they are vectorised.
-bool are_finite(std::span<const float> numbers) {
-  unsigned faults = 0;
-  for (const float number : numbers) faults |= is_finite(number) ? 0 : 1;
-  return faults == 0;
+constexpr Word exponent_bits = 0x7F800000;
+
+/// The highest of one field, in a table whose entries are a word each.
+template <class Entry>
+Word highest_in(const ClipData& clip, Table<Entry> table, Word mask) {
+  static_assert(sizeof(Entry) == sizeof(Word));
+  return table.count == 0 ? 0 : highest_field({clip.words + table.first_word, table.count}, mask);
 }
 
+template <class Entry>
+bool are_finite(const ClipData& clip, Table<Entry> floats) {
+  return highest_in(clip, floats, exponent_bits) < exponent_bits;
+}
+
+/// It has no early exit, so that it is vectorised.
 bool increase(std::span<const float> times) {
   unsigned faults = 0;
   for (std::size_t i = 1; i < times.size(); ++i) faults |= times[i - 1] < times[i] ? 0 : 1;
@@ -109,11 +118,12 @@ bool is_valid(const ClipData& clip, const Segment& segment, std::uint64_t sample
   if (!bytes.take(segment.first_byte, segment_header_bytes(channels) + samples * segment.row_bytes))
     return false;
   const std::uint8_t* const ends = &clip[clip.header.segment_bytes][segment.first_byte] + 1;
-  std::uint64_t row_bits = 0;
+  Word row_bits = 0;  // A valid grid leaves too few channels for this to overflow.
   // Four widths at a time, a byte each. One that is negative borrows, and comes out too wide.
   constexpr Word each_byte = 0x01010101;
   Word faults = ends[-1];
-  for (std::size_t i = 0; i < channels; i += channels_per_quad) {
+  for (std::size_t index = 0; index < channels / channels_per_quad; ++index) {
+    const std::size_t i = index * channels_per_quad;
     Word starts = 0;
     Word quad = 0;
     std::memcpy(&starts, ends + i - 1, sizeof starts);
@@ -144,12 +154,21 @@ bool added_samples_are_valid(const ClipData& clip) {
   const std::uint32_t on_grid = header.grid.samples;
   if (header.added.count < on_grid) return false;
   const std::span<const Word> starts = clip[header.added].first(on_grid);
-  if (starts.front() != on_grid || starts.back() != header.added.count ||
-      !std::ranges::is_sorted(starts))
-    return false;
+  Word faults = (starts.front() ^ on_grid) | (starts.back() ^ header.added.count);
+  for (std::size_t i = 1; i < starts.size(); ++i) faults |= starts[i - 1] > starts[i] ? 1 : 0;
+  if (faults != 0) return false;
+
+  // Sampling keeps within a tree, whatever its counts say. So the trees need no walk if every word
+  // would pass as a correction, and as a sample.
+  const auto fit = [&](std::uint64_t samples) {
+    return samples * clip.skeleton.size() <= most_joint_samples;
+  };
+  const Table<Word> trees{header.added.first_word + on_grid, header.added.count - on_grid};
+  if (fit(header.added.count) && are_finite(clip, trees) &&
+      highest_in(clip, trees, Correction::channel_mask) < header.ranges.count)
+    return true;
 
   std::uint64_t samples = on_grid;
-  unsigned faults = 0;
   const auto check = [&](const AddedSample& added, double /*share*/) {
     ++samples;
     for (const Word word : added.corrections) {
@@ -160,7 +179,7 @@ bool added_samples_are_valid(const ClipData& clip) {
   };
   for (std::uint32_t sample = 0; sample + 1 < on_grid; ++sample)
     faults |= for_each_added_sample(added_after(clip, sample), check) ? 0 : 1;
-  return faults == 0 && samples * clip.skeleton.size() <= most_joint_samples;
+  return faults == 0 && fit(samples);
 }
 
 /// Whether the later groups of each batch are of its kind, and have the members that it counts.
@@ -193,11 +212,12 @@ bool packed_tables_are_valid(const ClipData& clip) {
   if (header.ranges.count !=
       (channels + channels_per_quad - 1) / channels_per_quad * channels_per_quad)
     return false;
-  unsigned faults = 0;
-  for (const ChannelRange range : clip[header.ranges])
-    faults |= is_finite(range.origin() + 512 * range.step()) ? 0 : 1;
-
-  if (faults != 0 || !is_valid(clip, header.grid)) return false;
+  // A value is an origin and up to 512 steps, and must be finite.
+  const ChannelRange widest{
+      highest_in(clip, header.ranges, exponent_bits) |
+      highest_in(clip, header.ranges, exponent_bits >> ChannelRange::step_shift)};
+  if (!is_finite(2 * widest.origin() + 1024 * widest.step()) || !is_valid(clip, header.grid))
+    return false;
 
   const std::uint64_t length = header.grid.samples_per_segment;
   std::uint64_t left = header.grid.samples;
@@ -246,7 +266,7 @@ bool extras_are_valid(const ClipData& clip, std::size_t channels) {
   const auto is_text = [&](TextRun run) { return text.take(run.first, run.count); };
   if (!extras.curves.fits(words) || !extras.curve_floats.fits(words) ||
       !extras.events.fits(words) || !extras.text.fits(words) || !is_text(extras.name) ||
-      !are_finite(clip[extras.curve_floats])) {
+      !are_finite(clip, extras.curve_floats)) {
     return false;
   }
   std::int64_t last_target = -1;
@@ -281,7 +301,7 @@ const char* clip_fault(const ClipData& clip, std::size_t channels, Memory scratc
   };
   if (!tables_fit(clip)) return "its tables do not fit in it";
   if (!is_finite(header.start) || !is_finite(header.end) || header.start > header.end ||
-      !are_finite(clip[header.times]) || !are_finite(clip[header.values])) {
+      !are_finite(clip, header.times) || !are_finite(clip, header.values)) {
     return "a time or a value is not finite";
   }
   if (!all_valid(header.timelines) || !all_valid(header.shared) || !all_valid(header.staggered))

@@ -53,7 +53,7 @@ Result<std::span<const Word>> words_of(std::span<const std::byte> bytes) {
 }
 
 bool are_below(std::span<const std::uint32_t> indices, std::size_t limit) {
-  return indices.empty() || highest_index(indices) < limit;
+  return indices.empty() || highest_field(indices, ~Word{0}) < limit;
 }
 
 std::optional<std::uint32_t> index_or_none(std::uint32_t index) {
@@ -122,6 +122,7 @@ class RigReader {
     data->links.channels = rig.channels;
     if (const char* const fault = clip_fault(*data, header_.channels.count, memory_))
       return Error{fault};
+    data->resting = find_resting_branches(*data);
     return Access::handle<Clip>(std::move(data));
   }
 

@@ -34,15 +34,24 @@ HWY_FLATTEN void sum_lines(std::span<const Word> words, Word* sums, Word* sums_o
   }
 }
 
-/// The compiler vectorises this and the next, given the instruction set.
-std::uint32_t scan_indices(std::span<const std::uint32_t> indices) {
-  std::uint32_t highest = 0;
-  for (const std::uint32_t index : indices) highest = index > highest ? index : highest;
-  return highest;
+std::uint32_t scan_words(std::span<const Word> words, Word mask) {
+  const std::size_t count = words.size();
+  Word highest = 0;
+  if (count < lanes) {
+    for (const Word word : words) highest = std::max(highest, word & mask);
+    return highest;
+  }
+  const auto load = [&](std::size_t first) HWY_ATTR {
+    return hn::And(hn::LoadU(word_lanes, words.data() + first), hn::Set(word_lanes, mask));
+  };
+  WordVector most = load(count - lanes);
+  for (std::size_t first = 0; first + lanes < count; first += lanes)
+    most = hn::Max(most, load(first));
+  return hn::GetLane(hn::MaxOfLanes(word_lanes, most));
 }
 
-/// Eight sets fill whole vectors. It takes the highest of all their halves of words, place by
-/// place, and then looks only at the places of entries.
+/// The compiler vectorises this. Eight sets fill whole vectors. It takes the highest of all their
+/// halves of words, place by place, and then looks only at the places of entries.
 std::uint32_t scan_entries(std::span<const Influences> influences) {
   constexpr std::size_t sets = 8;
   constexpr std::size_t halves_per_set = sizeof(Influences) / sizeof(std::uint16_t);
@@ -73,7 +82,7 @@ HWY_AFTER_NAMESPACE();
 namespace rigor::detail {
 
 HWY_EXPORT(sum_lines);
-HWY_EXPORT(scan_indices);
+HWY_EXPORT(scan_words);
 HWY_EXPORT(scan_entries);
 
 std::array<std::uint32_t, 2> checksum_of(std::span<const Word> words) {
@@ -89,8 +98,8 @@ std::array<std::uint32_t, 2> checksum_of(std::span<const Word> words) {
   return {fold(sums), fold(sums_of_sums)};
 }
 
-std::uint32_t highest_index(std::span<const std::uint32_t> indices) {
-  return HWY_DYNAMIC_DISPATCH(scan_indices)(indices);
+Word highest_field(std::span<const Word> words, Word mask) {
+  return HWY_DYNAMIC_DISPATCH(scan_words)(words, mask);
 }
 
 std::uint32_t highest_entry(std::span<const Influences> influences) {

@@ -10,7 +10,7 @@ namespace rigor::detail {
 [[nodiscard]] std::array<std::uint32_t, 2> checksum_of(std::span<const Word> words);
 
 /// These give 0 if there are none.
-[[nodiscard]] std::uint32_t highest_index(std::span<const std::uint32_t> indices);
+[[nodiscard]] Word highest_field(std::span<const Word> words, Word mask);  ///< Of `word & mask`.
 [[nodiscard]] std::uint32_t highest_entry(std::span<const Influences> influences);
 
 }  // namespace rigor::detail

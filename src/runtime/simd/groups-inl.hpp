@@ -7,105 +7,117 @@
 #define RIGOR_SIMD_GROUPS_INL
 #endif
 
-#include "clips/clip_data.hpp"
+#include "clips/sparse_pose.hpp"
 #include "simd/memory-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 
-/// For each set of eight lanes, which member each lane is: 0 for the first that is in the set, and
-/// so on. A lane outside the set is negative, and stays so if 8 is added.
-alignas(64) inline constexpr auto members_of_lanes = [] {
-  std::array<std::array<std::int8_t, 8>, 256> table{};
-  for (unsigned set = 0; set < table.size(); ++set) {
-    std::int8_t next = 0;
-    for (unsigned lane = 0; lane < 8; ++lane)
-      table[set][lane] = (set >> lane & 1) != 0 ? next++ : std::int8_t{-16};
-  }
-  return table;
-}();
-
-template <class Width>
-HWY_INLINE hn::Vec<Width> member_of_each_lane(Width width, unsigned set) {
-  if constexpr (hn::MaxLanes(Width()) <= 8) {
-    constexpr hn::Rebind<std::int8_t, Width> bytes;
-    return hn::PromoteTo(width, hn::LoadU(bytes, members_of_lanes[set].data()));
-  } else {
-    constexpr hn::Half<Width> half;
-    const auto in_lower_half = hn::Set(half, static_cast<std::int32_t>(hwy::PopCount(set & 0xFF)));
-    // Without `hn::`, because the target with one lane has no such function to find.
-    return Combine(width, member_of_each_lane(half, set >> 8) + in_lower_half,
-                   member_of_each_lane(half, set & 0xFF));
-  }
-}
-
-/// Writes `members`, from lane `first` on, to the lanes of `set` in the rows at `to`.
+/// The vector of a pose's joints that starts at `joint`: one part of them, or all three.
 template <class Value>
-HWY_INLINE void store_members(const Value& members, std::size_t first, unsigned set, float* to) {
-  const Ints member = member_of_each_lane(ints, set);
-  const auto is_outside = hn::RebindMask(d, member < hn::Zero(ints));
-  const Ints lane = member + hn::Set(ints, static_cast<std::int32_t>(first));
-  const auto sources = hn::IndicesFromVec(d, hn::And(lane, hn::Set(ints, lanes - 1)));
-  for_each_component(members, [&](V v) HWY_ATTR {
-    hn::Store(hn::IfThenElse(is_outside, hn::Load(d, to), hn::TableLookupLanes(v, sources)), d, to);
-    to += block_size;
-  });
+HWY_INLINE Value load_part(const SparsePose& pose, Part part, std::size_t joint) {
+  return load_components<Value>(pose.rows(joint / block_size, part) + joint % block_size);
 }
 
-inline constexpr unsigned every_lane = (1U << lanes) - 1;
+HWY_INLINE Parts<V3> load_joints(const SparsePose& pose, std::size_t joint) {
+  return {load_part<V4>(pose, Part::rotation, joint), load_part<V3>(pose, Part::translation, joint),
+          load_part<V3>(pose, Part::scale, joint)};
+}
 
-/// Calls `visit(set, rows)` for each vector of the group's block that has members: with a bit for
-/// each of them, and where the group's part of those joints starts in `pose`.
-template <class Group, class Visit>
-HWY_INLINE void for_each_vector(const Group& group, Block<VQVf>* pose, Visit visit) {
-  float* to = &pose[group.block].values[first_component(group.part) * block_size];
-  if constexpr (lanes == block_size) {
-    visit(group.joints, to);
-  } else {
-    for (unsigned left = group.joints; left != 0; left >>= lanes, to += lanes) {
-      if ((left & every_lane) != 0) visit(left & every_lane, to);
+/// For each lane of `set`, which member it is: 0 for the first that is in the set, and so on. The
+/// other lanes are negative.
+#if HWY_TARGET == HWY_AVX3
+HWY_INLINE Ints member_of_each_lane(unsigned set) {
+  const auto in_set = static_cast<__mmask16>(set);
+  return {_mm512_mask_expand_epi32(hn::Set(ints, -1).raw, in_set, hn::Iota(ints, 0).raw)};
+}
+#else
+HWY_INLINE Ints member_of_each_lane(unsigned set) {
+  alignas(64) static constexpr auto table = [] {
+    std::array<std::array<std::int8_t, 8>, 1U << lanes> rows{};
+    for (unsigned row = 0; row < rows.size(); ++row) {
+      std::int8_t next = 0;
+      for (unsigned lane = 0; lane < lanes; ++lane)
+        rows[row][lane] = (row >> lane & 1) != 0 ? next++ : std::int8_t{-1};
     }
+    return rows;
+  }();
+  return hn::PromoteTo(ints, hn::LoadU(hn::Rebind<std::int8_t, Tag>(), table[set].data()));
+}
+#endif
+
+/// Poses that are sampled from one clip, each at its own time. Finding out where a group's members
+/// go takes longer than putting them there, and is done once for them all.
+class PoseRun {
+ public:
+  /// Each of `poses` starts as `first` does, but in its own blocks.
+  HWY_INLINE PoseRun(const SparsePose& first, std::span<Block<VQVf>* const> poses)
+      : first_(first), poses_(poses) {}
+
+  [[nodiscard]] HWY_INLINE std::size_t size() const { return poses_.size(); }
+  [[nodiscard]] HWY_INLINE SparsePose operator[](std::size_t i) const {
+    return first_.in(poses_[i]);
   }
-}
 
-/// Writes the group's part of each member into `pose`, and leaves the other joints alone.
-/// `members_from(i)` gives a `V3` or a `V4` whose lanes are member `i` and those after it.
-template <class MembersFrom>
-HWY_INLINE void store_group(const KeyGroup& group, Block<VQVf>* pose, MembersFrom members_from) {
-  std::size_t done = 0;
-  for_each_vector(group, pose, [&](unsigned set, float* to) HWY_ATTR {
-    const auto members = members_from(done);
-    done += hwy::PopCount(set);
-    if (set == every_lane) {
-      store_components(members, to);
-    } else {
-      store_members(members, 0, set, to);
-    }
-  });
-}
+  /// Writes the group's part of each member, and leaves the other joints as they are. Its members
+  /// are those from `first_member` on. `members_from(pose, i)` gives a `V3` or a `V4` whose lanes
+  /// are member `i` and those after it.
+  template <class Group, class MembersFrom>
+  HWY_INLINE void store(const Group& group, std::size_t first_member, MembersFrom members_from) {
+    using Value = decltype(members_from(0, 0));
+    constexpr unsigned every_lane = (1U << lanes) - 1;
+    const Part part = std::same_as<Value, V4> ? Part::rotation : group.part;
+    const unsigned joints = group.joints;
+    const float* const rest = first_.rest_rows(group.block, part);
+    const bool is_written = first_.is_written(group.block, part);
+    const std::size_t offset = SparsePose::offset(group.block, part);
+    first_.write(group.block, part);
 
-/// The same for the `count` members of the batch that starts at `group`, where one vector of
-/// members may serve several blocks. Returns the group after the batch.
-template <class MembersFrom>
-HWY_INLINE const PackedGroup* store_batch(const PackedGroup* group, std::size_t count,
-                                          Block<VQVf>* pose, MembersFrom members_from) {
-  std::size_t first = 0;
-  auto members = members_from(first);
-  std::size_t done = 0;
-  while (done < count) {
-    for_each_vector(*group++, pose, [&](unsigned set, float* to) HWY_ATTR {
-      const std::size_t end = done + hwy::PopCount(set);
-      if (lanes < block_size && end > first + lanes) members = members_from(first = done);
-      if (lanes < block_size && set == every_lane) {
-        store_components(members, to);
-      } else {
-        store_members(members, done - first, set, to);
+    for (std::size_t lane = 0; lane < block_size; lane += lanes) {
+      const unsigned set = joints >> lane & every_lane;
+      const auto for_each_pose = [&, poses = poses_](auto value_for) HWY_ATTR {
+        std::size_t i = 0;
+        do {
+          float* const to = reinterpret_cast<float*>(poses[i]) + offset + lane;
+          store_components(value_for(i, is_written ? to : rest + lane), to);
+        } while (++i < poses.size());
+      };
+      if (lanes < block_size && set == 0) {
+        if (!is_written) {
+          for_each_pose([](std::size_t /*i*/, const float* others)
+                            HWY_ATTR { return load_components<Value>(others); });
+        }
+        continue;
       }
-      done = end;
-    });
+      if (lanes < block_size && set == every_lane) {
+        for_each_pose([&](std::size_t i, const float* /*others*/)
+                          HWY_ATTR { return members_from(i, first_member); });
+        first_member += lanes;
+        continue;
+      }
+      // A whole batch fits the widest vector, which is loaded as it was stored.
+      const std::size_t skipped = lanes == block_size ? first_member : 0;
+      const Ints member = member_of_each_lane(set);
+      const auto is_member = hn::RebindMask(d, member > hn::Set(ints, -1));
+      const auto sources =
+          hn::IndicesFromVec(d, hn::And(member + hn::Set(ints, static_cast<std::int32_t>(skipped)),
+                                        hn::Set(ints, lanes - 1)));
+      for_each_pose([&](std::size_t i, const float* others) HWY_ATTR {
+        Value value = members_from(i, first_member - skipped);
+        for_each_component(value, [&](V& v) HWY_ATTR {
+          v = hn::IfThenElse(is_member, hn::TableLookupLanes(v, sources), hn::Load(d, others));
+          others += block_size;
+        });
+        return value;
+      });
+      first_member += hwy::PopCount(set);
+    }
   }
-  return group;
-}
+
+ private:
+  SparsePose first_;
+  std::span<Block<VQVf>* const> poses_;
+};
 
 }  // namespace rigor::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

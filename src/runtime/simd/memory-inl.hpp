@@ -96,10 +96,23 @@ HWY_INLINE void store_joints(const Parts<V3>& value, Pose& pose, std::size_t joi
   store(value, Access::blocks(pose)[joint / block_size], joint % block_size);
 }
 
+HWY_INLINE const char* address_past(const void* from, std::size_t bytes) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array.
+  return reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(from) + bytes);
+}
+
 /// Asks for the cache line that is `bytes` past `from`. It need not exist.
 HWY_INLINE void prefetch(const void* from, std::size_t bytes) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array.
-  hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(from) + bytes));
+  hwy::Prefetch(address_past(from, bytes));
+}
+
+/// The same for a line that is not needed yet, which stays out of the smallest cache.
+HWY_INLINE void prefetch_far(const void* from, std::size_t bytes) {
+#if defined(__GNUC__)
+  __builtin_prefetch(address_past(from, bytes), 0, 2);
+#else
+  prefetch(from, bytes);
+#endif
 }
 
 #if HWY_TARGET == HWY_SCALAR

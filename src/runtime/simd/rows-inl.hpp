@@ -95,6 +95,11 @@ HWY_INLINE V spread(const Vectors<Floats>& rows, std::size_t i) {
 
 /// The lanes of vector `i` that are the last entry of a row, which is a coordinate of the origin.
 HWY_INLINE hn::Mask<Tag> origin_lanes(std::size_t i) {
+  if constexpr (lanes == 16) {
+    // Bits stay in a mask register, where GCC would compare again in each branch of a walk.
+    static constexpr std::uint8_t bits[8] = {0x88, 0x88};
+    return hn::LoadMaskBits(d, bits);
+  }
   // GCC compares integers while it compiles, and floats only at run time.
   static constexpr std::int32_t columns[] = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
   return hn::RebindMask(d, hn::LoadU(ints, columns + i * lanes % 4) == hn::Set(ints, 3));

@@ -7,6 +7,7 @@
 #define RIGOR_SIMD_WALK_INL
 #endif
 
+#include "simd/groups-inl.hpp"
 #include "simd/rows-inl.hpp"
 #include "workspace_data.hpp"
 
@@ -33,16 +34,18 @@ HWY_INLINE void store_locals(const Parts<V3>& local, const M3& turn, LocalMatric
   });
 }
 
-/// The local matrices of the joints from `first` up to `end`, and perhaps of their neighbours.
+/// The local matrices of the joints from `first` up to `end`, and perhaps of their neighbours. It
+/// leaves out the blocks that are all `resting`.
 template <bool MixedRules>
-HWY_INLINE void build_locals(const SkeletonData& skeleton, const Pose& pose, LocalMatrices* locals,
-                             std::size_t first, std::size_t end) {
-  const Block<VQVf>* const blocks = Access::blocks(pose);
+HWY_INLINE void build_locals(const SkeletonData& skeleton, const SparsePose pose,
+                             LocalMatrices* locals, std::size_t first, std::size_t end,
+                             const RestingBranches& resting = none_resting) {
   const Block<Mat3f>* const shears = skeleton.shears.empty() ? nullptr : skeleton.shears.data();
   for (std::size_t joint = first / lanes * lanes; joint < end; joint += lanes) {
     const std::size_t block = joint / block_size;
     const std::size_t lane = joint % block_size;
-    const Parts<V3> local = load(blocks[block], lane);
+    if (resting.has_block(block)) continue;
+    const Parts<V3> local = load_joints(pose, joint);
     M3 turn = rotation_rows(local.rotation);
     if (HWY_UNLIKELY(shears != nullptr)) turn = mul(load(shears[block], lane), turn);
     store_locals<MixedRules>(local, turn, locals[block], lane);
@@ -143,6 +146,32 @@ struct RowState {
     frame = concatenate(child, frame);
   }
 };
+
+/// Takes one character down several chains of joints at once, and calls `put(joint, world matrix)`
+/// for each joint.
+template <bool MixedRules, class Put>
+HWY_INLINE void walk_strands(const SkeletonData& skeleton, const SparsePose& local,
+                             WorkspaceData& scratch, Put put) {
+  build_locals<MixedRules>(skeleton, local, scratch.locals.data(), 0, scratch.joints);
+  const auto* const locals = reinterpret_cast<const float*>(scratch.locals.data());
+  RowSlot* const slots = scratch.interleaved_slots.data();
+  RowState<MixedRules> states[strands]{};
+  const Step* round = skeleton.interleaved.steps.data();
+  for (const Step* const end = round + skeleton.interleaved.steps.size(); round != end;
+       round += strands) {
+    unrolled<strands>([&](auto strand) HWY_ATTR {
+      const Step& step = round[strand];
+      RowState<MixedRules>& state = states[strand];
+      if (HWY_UNLIKELY(step.restore != Step::none)) {
+        if (step.restore == Step::idle) return;
+        state.restore(slots[step.restore]);
+      }
+      state.descend(locals + step.local, step.rule);
+      if (HWY_UNLIKELY(step.save != Step::none)) state.save(slots[step.save]);
+      put(step.joint, state.world());
+    });
+  }
+}
 
 }  // namespace rigor::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

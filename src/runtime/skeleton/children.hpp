@@ -25,26 +25,24 @@ class Children {
     return joint.parent == no_parent ? top() : static_cast<std::uint32_t>(joint.parent);
   }
 
-  std::span<std::uint32_t> of(std::uint32_t parent) {
+  [[nodiscard]] std::span<const std::uint32_t> of(std::uint32_t parent) const {
     return std::span(children_).subspan(starts_[parent], starts_[parent + 1] - starts_[parent]);
   }
 
   [[nodiscard]] Memory memory() const { return children_.get_allocator().resource(); }
 
-  /// Leaves out the joints that no root leads to.
-  std::pmr::vector<std::uint32_t> depth_first() {
-    std::pmr::vector<std::uint32_t> order(memory());
-    std::pmr::vector<std::uint32_t> pending(memory());
-    order.reserve(top());
-    pending.reserve(top());
-    pending.assign(of(top()).rbegin(), of(top()).rend());
-    while (!pending.empty()) {
-      order.push_back(pending.back());
-      pending.pop_back();
-      const std::span<std::uint32_t> family = of(order.back());
-      for (auto child = family.rbegin(); child != family.rend(); ++child) pending.push_back(*child);
+  /// Fills `order`, but for the joints that no root leads to.
+  void depth_first(std::pmr::vector<std::uint32_t>& order) const {
+    // The joints that wait for their turn are a stack, at the far end of the same array.
+    order.resize(top());
+    std::size_t done = 0;
+    std::size_t pending = top();
+    for (std::uint32_t parent = top();; parent = order[done++] = order[pending++]) {
+      const std::span<const std::uint32_t> family = of(parent);
+      for (auto child = family.rbegin(); child != family.rend(); ++child) order[--pending] = *child;
+      if (pending == top()) break;
     }
-    return order;
+    order.resize(done);
   }
 
  private:

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 
 #include "skeleton/skeleton_data.hpp"
 
@@ -10,10 +11,18 @@ using detail::SkeletonData;
 /// Offsets into a workspace are 32 bits wide.
 constexpr std::size_t most_joints = std::size_t{1} << 28;
 
+std::atomic<std::uint64_t> last_serial;
+
 Error joint_error(std::span<const Joint> joints, std::size_t index, const std::string& cause) {
   const std::string& name = joints[index].name;
   return {"joint " + std::to_string(index) + (name.empty() ? "" : " '" + name + "'") + ": " +
           cause};
+}
+
+/// By its bits, which is quick, so a negative zero counts.
+bool may_have_shear(const Joint& joint) {
+  using Bits = std::array<std::uint32_t, 9>;
+  return std::bit_cast<Bits>(joint.shear) != std::bit_cast<Bits>(Mat3f{});
 }
 
 std::optional<std::string> joint_fault(const Joint& joint, std::size_t count) {
@@ -22,7 +31,8 @@ std::optional<std::string> joint_fault(const Joint& joint, std::size_t count) {
            std::to_string(count) + " joints";
   }
   if (joint.rule > ScaleRule::compensate) return "its scale rule is unknown";
-  if (!is_finite(joint.rest) || !is_finite(joint.shear)) return "its transform is not finite";
+  if (!is_finite(joint.rest) || (may_have_shear(joint) && !is_finite(joint.shear)))
+    return "its transform is not finite";
   if (joint.rest.rotation == Quatf{0, 0, 0, 0}) return "its rotation is all zeros";
   return std::nullopt;
 }
@@ -45,7 +55,7 @@ void store_rest_pose(SkeletonData& data) {
       joint.rest.rotation = cast<float>(normalize(rotation));
     data.rest.set(i, joint.rest);
     if (joint.parent != no_parent && joint.rule != ScaleRule::classic) data.all_classic = false;
-    if (joint.shear != Mat3f{}) {
+    if (may_have_shear(joint) && joint.shear != Mat3f{}) {
       data.shears.resize(detail::blocks_for(data.joints.size()));
       data.shears[i / detail::block_size].set(i % detail::block_size, joint.shear);
     }
@@ -71,7 +81,8 @@ detail::SkeletonData::SkeletonData(std::pmr::vector<Joint> described, Memory mem
       depth_first(memory),
       deep(memory),
       step_of_joint(memory),
-      interleaved(memory) {}
+      interleaved(memory),
+      serial(++last_serial) {}
 
 Result<Skeleton> detail::build_skeleton(std::pmr::vector<Joint> joints,
                                         std::pmr::vector<std::string_view> names_in_file) {
@@ -82,10 +93,13 @@ Result<Skeleton> detail::build_skeleton(std::pmr::vector<Joint> joints,
       return joint_error(joints, i, *fault);
   }
   const std::pmr::polymorphic_allocator<> allocator = joints.get_allocator();
-  Children children(joints, allocator.resource());
+  // What is only needed here seldom takes an allocation.
+  std::array<std::byte, 4096> room;
+  std::pmr::monotonic_buffer_resource scratch(room.data(), room.size(), allocator.resource());
+  const Children children(joints, &scratch);
   auto data =
       std::allocate_shared<SkeletonData>(allocator, std::move(joints), allocator.resource());
-  data->depth_first = children.depth_first();
+  children.depth_first(data->depth_first);
   if (data->depth_first.size() < data->joints.size()) {
     return joint_error(data->joints, joint_on_cycle(data->joints, data->depth_first),
                        "it is its own ancestor, so the hierarchy has a cycle");
@@ -96,10 +110,10 @@ Result<Skeleton> detail::build_skeleton(std::pmr::vector<Joint> joints,
   store_rest_pose(*data);
   plan_walks(*data, children);
 
-  std::pmr::vector<TransformType> types(data->joints.size(), allocator);
+  std::pmr::vector<TransformType> types(data->joints.size(), &scratch);
   for (std::size_t i = 0; i < types.size(); ++i)
     types[i] = type_for_scale(data->joints[i].rest.scale);
-  data->rest_type = world_type_of(*data, types, allocator.resource());
+  data->rest_type = world_type_of(*data, types, &scratch);
   return Access::handle<Skeleton>(std::move(data));
 }
 

@@ -58,6 +58,8 @@ struct SkeletonData {
   bool all_classic = true;  ///< Roots aside: every rule treats a root alike.
   /// A hash of the parents. Clips and skins play on any skeleton that has the same.
   std::uint64_t hierarchy = 0;
+  /// No other skeleton of this process has it, not even after this one is gone.
+  std::uint64_t serial;
   TransformType rest_type = TransformType::vq;  ///< `Skeleton::world_type` without clips.
 
   /// The steps of `deep` that take `joint` and all below it.
@@ -86,6 +88,6 @@ struct SkeletonData {
 [[nodiscard]] TransformType type_for_scale(const Vec3f& scale, float neutral = 1);
 
 /// Fills in the plans of a skeleton that has its joints, and no cycle.
-void plan_walks(SkeletonData& data, Children& children);
+void plan_walks(SkeletonData& data, const Children& children);
 
 }  // namespace rigor::detail

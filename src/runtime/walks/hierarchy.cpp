@@ -13,35 +13,14 @@ HWY_BEFORE_NAMESPACE();
 namespace rigor::detail::HWY_NAMESPACE {
 namespace {
 
-template <bool MixedRules>
-HWY_INLINE void walk_strands(const SkeletonData& skeleton, const Pose& local, Affinef* world,
-                             WorkspaceData& scratch) {
-  build_locals<MixedRules>(skeleton, local, scratch.locals.data(), 0, local.size());
-  const auto* const locals = reinterpret_cast<const float*>(scratch.locals.data());
-  RowSlot* const slots = scratch.interleaved_slots.data();
-  const std::span<const Step> steps = skeleton.interleaved.steps;
-  RowState<MixedRules> states[strands]{};
-  for (std::size_t round = 0; round < steps.size(); round += strands) {
-    unrolled<strands>([&](auto strand) HWY_ATTR {
-      const Step& step = steps[round + strand];
-      RowState<MixedRules>& state = states[strand];
-      if (HWY_UNLIKELY(step.restore != Step::none)) {
-        if (step.restore == Step::idle) return;
-        state.restore(slots[step.restore]);
-      }
-      state.descend(locals + step.local, step.rule);
-      if (HWY_UNLIKELY(step.save != Step::none)) state.save(slots[step.save]);
-      store(state.world(), world[step.joint]);
-    });
-  }
-}
-
 HWY_FLATTEN void world_matrices(const SkeletonData& skeleton, const Pose& local, Affinef* world,
                                 WorkspaceData& scratch) {
+  const auto put = [world](std::uint32_t joint, const Rows& matrix)
+                       HWY_ATTR { store(matrix, world[joint]); };
   if (skeleton.all_classic) {
-    walk_strands<false>(skeleton, local, world, scratch);
+    walk_strands<false>(skeleton, SparsePose(local), scratch, put);
   } else {
-    walk_strands<true>(skeleton, local, world, scratch);
+    walk_strands<true>(skeleton, SparsePose(local), scratch, put);
   }
 }
 
@@ -50,16 +29,16 @@ HWY_INLINE void walk_subtree(const SkeletonData& skeleton, const Pose& local,
                              std::span<const Step> steps, const RowSlot& above, Affinef* world,
                              WorkspaceData& scratch) {
   const auto [lowest, highest] = std::ranges::minmax_element(steps, {}, &Step::joint);
-  build_locals<MixedRules>(skeleton, local, scratch.locals.data(), lowest->joint,
+  build_locals<MixedRules>(skeleton, SparsePose(local), scratch.locals.data(), lowest->joint,
                            highest->joint + 1);
   const auto* const locals = reinterpret_cast<const float*>(scratch.locals.data());
-  RowSlot* const slots = scratch.deep_slots.data();
+  auto* const slots = scratch.deep_slots.data();
   RowState<MixedRules> state{};
   state.restore(above);
   for (const Step& step : steps) {
-    if (step.restore != Step::none && &step != steps.data()) state.restore(slots[step.restore]);
+    if (step.restore != Step::none && &step != steps.data()) state.restore(slots[step.restore][0]);
     state.descend(locals + step.local, step.rule);
-    if (step.save != Step::none) state.save(slots[step.save]);
+    if (step.save != Step::none) state.save(slots[step.save][0]);
     store(state.world(), world[step.joint]);
   }
 }

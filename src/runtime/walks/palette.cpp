@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "clips/characters.hpp"
 #include "walks/palette_job.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -43,16 +42,28 @@ requires(Floats > 12) HWY_INLINE void put_each(const Vectors<Floats>& matrices, 
 
 /// The local matrices of the characters from `first` on, four joints of each at a time.
 template <bool MixedRules>
-HWY_INLINE void build_side_by_side(const PaletteJob& job, std::size_t first) {
-  const Block<VQVf>* poses[quads_per_vector];
-  const Pose* const sampled = job.poses_from(first, quads_per_vector);
-  for (std::size_t i = 0; i < quads_per_vector; ++i) poses[i] = Access::blocks(sampled[i]);
+HWY_INLINE void build_side_by_side(const PaletteJob& job, const SparsePose* poses,
+                                   const RestingBranches& resting) {
   const std::span<const Block<Mat3f>> shears = job.skeleton.shears;
-  auto* to = reinterpret_cast<float*>(job.scratch.locals.data());
+  auto* const locals = reinterpret_cast<float*>(job.scratch.locals.data());
+  const float* rows[3][quads_per_vector]{};
   for (std::size_t joint = 0, end = job.scratch.joints; joint < end; joint += 4) {
     const std::size_t block = joint / block_size;
-    const auto local = load_side_by_side<Parts<V3>>(
-        [&](std::size_t i) { return &poses[i][block].values[joint % block_size]; });
+    if (resting.has_block(block)) continue;
+    float* const to = locals + joint * floats_per_joint<MixedRules>;
+    const auto rows_of = [&](Part part) {
+      const auto& of_each = rows[static_cast<std::size_t>(part)];
+      return [&](std::size_t i) { return of_each[i] + joint % block_size; };
+    };
+    if (joint % block_size == 0) {
+      for (std::size_t part = 0; part < 3; ++part) {
+        for (std::size_t i = 0; i < quads_per_vector; ++i)
+          rows[part][i] = poses[i].rows(block, static_cast<Part>(part));
+      }
+    }
+    const Parts<V3> local{load_side_by_side<V4>(rows_of(Part::rotation)),
+                          load_side_by_side<V3>(rows_of(Part::translation)),
+                          load_side_by_side<V3>(rows_of(Part::scale))};
     M3 turn = rotation_rows(local.rotation);
     if (HWY_UNLIKELY(!shears.empty())) {
       const auto shear = [&](std::size_t /*i*/) {
@@ -63,21 +74,59 @@ HWY_INLINE void build_side_by_side(const PaletteJob& job, std::size_t first) {
     for_each_local_row<MixedRules>(local, turn, [&](std::size_t row, const V4& quads) HWY_ATTR {
       store_components(transpose_quads(quads), to + row * lanes, floats_per_joint<MixedRules>);
     });
-    to += 4 * floats_per_joint<MixedRules>;
   }
 }
 
 #endif
 
+/// Writes the entries of `Walks` times `Count` palettes that lie one after another.
+template <std::size_t Walks, std::size_t Count, class Entry>
+class EntryWriter {
+ public:
+  using Matrices = Vectors<12 * Count>;
+
+  HWY_INLINE EntryWriter(const SkinData& skin, Entry* palettes, Sink<Entry>& sink)
+      : entries_(skin.joints.size()),
+        repeats_(skin.repeats.data()),
+        palettes_(palettes),
+        ahead_(palettes + Walks * Count * entries_),
+        sink_(sink) {}
+
+  /// Takes each `SkinStep` that has an entry, or a `RestingEntry` in its place, in their order.
+  template <class AnyStep>
+  HWY_INLINE void put(const AnyStep& step, const Matrices (&matrices)[Walks]) {
+    const std::size_t repeats = step.repeats;
+    put_at(step.entry, matrices);
+    if (HWY_LIKELY(repeats == 0)) return;
+    for (const std::uint32_t* const end = repeats_ + repeats; repeats_ != end; ++repeats_)
+      put_at(*repeats_, matrices);
+  }
+
+ private:
+  HWY_INLINE void put_at(std::uint32_t entry, const Matrices (&matrices)[Walks]) {
+    constexpr std::size_t bytes = Walks * Count * sizeof(Entry);
+    for (std::size_t i = 0; i < bytes; i += sizeof(Line)) prefetch_far(ahead_, prefetched_ + i);
+    prefetched_ += bytes;
+    Entry* const to = palettes_ + entry;
+    unrolled<Walks>([&](auto i) HWY_ATTR {
+      put_each(matrices[i], sink_, to + i * Count * entries_, entries_);
+    });
+  }
+
+  std::size_t entries_;
+  const std::uint32_t* repeats_;
+  Entry* palettes_;
+  const Entry* ahead_;  ///< The next characters' palettes.
+  std::size_t prefetched_ = 0;
+  Sink<Entry>& sink_;
+};
+
 /// Walks `Walks` times `Count` characters from their local matrices to their palettes: each walk
 /// has its own registers, with `Count` characters side by side. No world matrix is stored.
 template <bool MixedRules, std::size_t Walks, std::size_t Count, class Entry, class Slot>
-HWY_INLINE void walk_to_palettes(const PaletteJob& job, Slot* slots, Entry* palettes,
-                                 Sink<Entry>& sink) {
-  using Matrices = Vectors<12 * Count>;
-  const std::size_t entries = job.skin.joints.size();
+HWY_INLINE void walk_to_palettes(const PaletteJob& job, const RestingBranches& resting, Slot* slots,
+                                 Entry* palettes, Sink<Entry>& sink) {
   const Step* const steps = job.skeleton.deep.steps.data();
-  const std::uint32_t* repeats = job.skin.repeats.data();
   const auto* const locals = reinterpret_cast<const float*>(job.scratch.locals.data());
   const std::size_t floats_per_walk = blocks_for(job.scratch.joints) * LocalMatrices::floats;
   const auto local_of = [&](const SkinStep& step, std::size_t walk) {
@@ -85,48 +134,73 @@ HWY_INLINE void walk_to_palettes(const PaletteJob& job, Slot* slots, Entry* pale
                                 : steps[step.step].joint * floats_per_joint<MixedRules>);
   };
 
+  EntryWriter<Walks, Count, Entry> writer(job.skin, palettes, sink);
   RowState<MixedRules, Count> states[Walks]{};
-  Matrices matrices[Walks];
-  const auto put_at = [&](std::uint32_t entry) HWY_ATTR {
-    unrolled<Walks>([&](auto i) HWY_ATTR {
-      put_each(matrices[i], sink, palettes + entry + i * Count * entries, entries);
-    });
+  const auto slot_of = [](auto& slot, std::size_t walk) -> auto& {
+    if constexpr (Count == 1) {
+      return slot[walk];
+    } else {
+      return slot;
+    }
   };
-  const auto put = [&](const SkinStep& step) HWY_ATTR {
-    put_at(step.entry);
-    if (HWY_LIKELY(step.repeats == 0)) return;
-    for (const std::uint32_t* const end = repeats + step.repeats; repeats != end; ++repeats)
-      put_at(*repeats);
+  const auto restore_parent = [&](const SkinStep& step) HWY_ATTR {
+    if (step.restore == SkinStep::no_slot) return;
+    const Slot& slot = slots[step.restore];
+    unrolled<Walks>([&](auto i) HWY_ATTR { states[i].restore(slot_of(slot, i)); });
   };
-  std::size_t prefetched = Walks * Count * entries * sizeof(Entry);  // For the next characters.
-  for (const SkinStep& step : std::span(job.skin.steps)) {
-    for (std::size_t i = 0; i < Walks * Count * sizeof(Entry); i += sizeof(Line))
-      prefetch(palettes, prefetched + i);
-    prefetched += Walks * Count * sizeof(Entry);
-    const ChildRows inverse_bind = load_child<12 * Count>(step.inverse_bind);
-    if (!MixedRules && HWY_LIKELY(step.is_entry_then_child)) {
+  // Writes the entries of the branch that `step` leads to, and of its next siblings while they rest
+  // too. Returns the step that has the last of those entries.
+  const auto put_resting =
+      [&, first_step = job.skin.steps.data(), shortcuts = job.skin.shortcuts.data(),
+       entries = job.skin.resting_entries.data()](const SkinStep* step) HWY_ATTR {
+        const Shortcut* shortcut = shortcuts + (step - first_step);
+        for (;;) {
+          const Shortcut taken = *shortcut;
+          const RestingEntry* entry = entries + taken.first_entry;
+          const RestingEntry* const end = entry + taken.entries;
+          do {
+            const ChildRows child = load_child<12 * Count>(entry->matrix);
+            Vectors<12 * Count> matrices[Walks];
+            unrolled<Walks>([&](auto i)
+                                HWY_ATTR { matrices[i] = concatenate(child, states[i].frame); });
+            writer.put(*entry, matrices);
+          } while (++entry != end);
+          step += taken.steps;
+          shortcut += taken.steps;
+          if (!taken.has_next_sibling || !resting.has_step(step->step)) return step;
+        }
+      };
+  for (const SkinStep *step = job.skin.steps.data(), *end = step + job.skin.steps.size();
+       step != end; ++step) {
+    const ChildRows inverse_bind = load_child<12 * Count>(step->inverse_bind);
+    Vectors<12 * Count> matrices[Walks];
+    if (!MixedRules && HWY_LIKELY(step->is_entry_then_child && !resting.has_step(step->step))) {
       unrolled<Walks>([&](auto i) HWY_ATTR {
-        concatenate_both(states[i].load_local(local_of(step, i)), inverse_bind, states[i].frame,
+        concatenate_both(states[i].load_local(local_of(*step, i)), inverse_bind, states[i].frame,
                          states[i].frame, matrices[i]);
       });
-      put(step);
+      writer.put(*step, matrices);
     } else {
-      if (step.entry != Step::none) {
+      if (step->entry != Step::none) {
         unrolled<Walks>(
             [&](auto i) HWY_ATTR { matrices[i] = concatenate(inverse_bind, states[i].world()); });
-        put(step);
+        writer.put(*step, matrices);
       }
-      if (step.step == Step::none) continue;
-      if (step.restore != SkinStep::no_slot) {
-        unrolled<Walks>([&](auto i) HWY_ATTR {
-          states[i].restore(slots[step.restore * Walks + (step.restore == 0 ? 0 : i)]);
-        });
+      restore_parent(*step);
+      if constexpr (!MixedRules) {
+        while (resting.has_step(step->step)) {
+          step = put_resting(step);
+          restore_parent(*step);
+        }
       }
-      const ScaleRule rule = MixedRules ? steps[step.step].rule : ScaleRule::classic;
-      unrolled<Walks>([&](auto i) HWY_ATTR { states[i].descend(local_of(step, i), rule); });
+      if (step->step == Step::none) continue;
+      const ScaleRule rule = MixedRules ? steps[step->step].rule : ScaleRule::classic;
+      unrolled<Walks>([&](auto i) HWY_ATTR { states[i].descend(local_of(*step, i), rule); });
     }
-    if (HWY_UNLIKELY(step.save != SkinStep::no_slot))
-      unrolled<Walks>([&](auto i) HWY_ATTR { states[i].save(slots[step.save * Walks + i]); });
+    if (HWY_UNLIKELY(step->save != SkinStep::no_slot)) {
+      Slot& slot = slots[step->save];
+      unrolled<Walks>([&](auto i) HWY_ATTR { states[i].save(slot_of(slot, i)); });
+    }
   }
 }
 
@@ -135,14 +209,40 @@ template <bool MixedRules, std::size_t Walks, class Entry>
 HWY_INLINE void write_apart(const PaletteJob& job, std::size_t first, Entry* palettes,
                             Sink<Entry>& sink) {
   WorkspaceData& scratch = job.scratch;
-  const Pose* const poses = job.poses_from(first, Walks);
+  SparsePose poses[Walks];
+  job.get_poses(first, poses);
+  RestingBranches room;
+  const RestingBranches& resting = job.resting(first, Walks, room);
   for (std::size_t i = 0; i < Walks; ++i) {
     build_locals<MixedRules>(job.skeleton, poses[i],
                              scratch.locals.data() + i * blocks_for(scratch.joints), 0,
-                             scratch.joints);
+                             scratch.joints, resting);
   }
-  walk_to_palettes<MixedRules, Walks, 1>(job, scratch.deep_slots.data(),
+  walk_to_palettes<MixedRules, Walks, 1>(job, resting, scratch.deep_slots.data(),
                                          palettes + first * job.skin.joints.size(), sink);
+}
+
+/// The palette of one character, which finds products that need not wait for each other in its own
+/// limbs.
+template <class Entry>
+HWY_INLINE void write_by_strands(const PaletteJob& job, std::size_t character, Entry* palettes,
+                                 Sink<Entry>& sink) {
+  SparsePose pose;
+  job.get_poses(character, {&pose, 1});
+  const JointEntry* const entries = job.skin.by_joint.data();
+  const std::size_t size = job.skin.joints.size();
+  Entry* const palette = palettes + character * size;
+  walk_strands<false>(job.skeleton, pose, job.scratch,
+                      [&](std::uint32_t joint, const Rows& world) HWY_ATTR {
+                        const JointEntry* own = entries + joint;
+                        if (HWY_UNLIKELY(own->entry == Step::none)) return;
+                        for (;; own = entries + own->next) {
+                          Entry& to = palette[own->entry];
+                          prefetch_far(&to, size * sizeof(Entry));
+                          sink.put(concatenate(load_child(own->inverse_bind), world), to);
+                          if (HWY_LIKELY(own->next == 0)) return;
+                        }
+                      });
 }
 
 /// A product waits for its parent's, so several characters go down the hierarchy together. Where a
@@ -154,20 +254,28 @@ HWY_FLATTEN float write_all(const PaletteJob& job, Entry* palettes) {
   std::size_t first = 0;
 #if HWY_TARGET != HWY_SCALAR
   if constexpr (quads_per_vector > 1) {
-    const std::size_t end = job.scratch.joints <= most_joints_together ? job.count : 0;
+    const std::size_t end = job.scratch.joints <= most_joints_together ? job.count() : 0;
     for (; first + quads_per_vector <= end; first += quads_per_vector) {
       if constexpr (vectors_for(12) == 1) {
         write_apart<MixedRules, quads_per_vector>(job, first, palettes, sink);
       } else {
-        build_side_by_side<MixedRules>(job, first);
+        SparsePose poses[quads_per_vector];
+        job.get_poses(first, poses);
+        RestingBranches room;
+        const RestingBranches& resting = job.resting(first, quads_per_vector, room);
+        build_side_by_side<MixedRules>(job, poses, resting);
         walk_to_palettes<MixedRules, 1, quads_per_vector>(
-            job, job.scratch.side_by_side_slots.data(), palettes + first * job.skin.joints.size(),
-            sink);
+            job, resting, job.scratch.side_by_side_slots.data(),
+            palettes + first * job.skin.joints.size(), sink);
       }
     }
   }
 #endif
-  for (; first < job.count; ++first) write_apart<MixedRules, 1>(job, first, palettes, sink);
+  if constexpr (!MixedRules && quads_per_vector > 1) {
+    for (; first < job.count() && !job.skin.by_joint.empty(); ++first)
+      write_by_strands(job, first, palettes, sink);
+  }
+  for (; first < job.count(); ++first) write_apart<MixedRules, 1>(job, first, palettes, sink);
   return sink.finish();
 }
 
@@ -216,27 +324,20 @@ namespace {
 
 HWY_EXPORT(palette_kernels);
 
-template <class Entry, class PosesFrom>
-float fill(const Skeleton& skeleton, const Skin& skin, std::size_t count,
-           const PosesFrom& poses_from, std::span<Entry> palettes, Workspace& workspace) {
+/// One of `locals` and `characters` is empty.
+template <class Entry>
+float fill(const Skeleton& skeleton, const Skin& skin, std::span<const Pose> locals,
+           std::span<const Character> characters, std::span<Entry> palettes, Workspace& workspace) {
   RIGOR_REQUIRE(fits(skin, skeleton) &&
                 "a skin fits the skeleton that it was built for, or one with its parents");
-  RIGOR_REQUIRE(palettes.size() == count * skin.size());
-  const FlushSubnormals flush;
-  // A std::function never allocates for a reference.
   const PaletteJob job{Access::data(skeleton), Access::data(skin), scratch_for(skeleton, workspace),
-                       count, std::cref(poses_from)};
+                       locals, characters};
+  for (const Pose& pose : locals) RIGOR_REQUIRE(pose.size() == job.scratch.joints);
+  RIGOR_REQUIRE(palettes.size() == job.count() * job.skin.joints.size());
+  const FlushSubnormals flush;
   using Kernel = float(const PaletteJob&, Entry*);
   return std::get<Kernel*>(HWY_DYNAMIC_DISPATCH(palette_kernels)(!job.skeleton.all_classic))(
       job, palettes.data());
-}
-
-template <class Entry>
-float palettes_of(const Skeleton& skeleton, const Skin& skin, std::span<const Pose> locals,
-                  std::span<Entry> palettes, Workspace& workspace) {
-  for (const Pose& pose : locals) RIGOR_REQUIRE(pose.size() == skeleton.size());
-  const auto poses_from = [&](std::size_t first, std::size_t /*count*/) { return &locals[first]; };
-  return fill(skeleton, skin, locals.size(), poses_from, palettes, workspace);
 }
 
 template <class Entry>
@@ -248,34 +349,22 @@ float palette_of(const Skin& skin, std::span<const Affinef> world, std::span<Ent
       Access::data(skin), world.data(), palette.data());
 }
 
-template <class Entry>
-float palettes_of(const Skeleton& skeleton, const Skin& skin, std::span<const Character> characters,
-                  std::span<Entry> palettes, Workspace& workspace) {
-  WorkspaceData& scratch = scratch_for(skeleton, workspace);
-  const auto poses_from = [&](std::size_t first, std::size_t count) {
-    sample_in_turn(Access::data(skeleton), characters, first, std::span(scratch.poses).first(count),
-                   scratch);
-    return scratch.poses.data();
-  };
-  return fill(skeleton, skin, characters.size(), poses_from, palettes, workspace);
-}
-
 }  // namespace
 }  // namespace detail
 
 void animate(const Skeleton& skeleton, const Skin& skin, std::span<const Character> characters,
              std::span<Float3x4> palettes, Workspace& workspace) {
-  detail::palettes_of(skeleton, skin, characters, palettes, workspace);
+  detail::fill(skeleton, skin, {}, characters, palettes, workspace);
 }
 
 void animate(const Skeleton& skeleton, const Skin& skin, std::span<const Character> characters,
              std::span<Float4x4> palettes, Workspace& workspace) {
-  detail::palettes_of(skeleton, skin, characters, palettes, workspace);
+  detail::fill(skeleton, skin, {}, characters, palettes, workspace);
 }
 
 float animate(const Skeleton& skeleton, const Skin& skin, std::span<const Character> characters,
               std::span<DualQuatf> palettes, Workspace& workspace) {
-  return detail::palettes_of(skeleton, skin, characters, palettes, workspace);
+  return detail::fill(skeleton, skin, {}, characters, palettes, workspace);
 }
 
 void make_palette(const Skeleton& skeleton, const Skin& skin, const Pose& local,
@@ -295,17 +384,17 @@ float make_palette(const Skeleton& skeleton, const Skin& skin, const Pose& local
 
 void make_palettes(const Skeleton& skeleton, const Skin& skin, std::span<const Pose> locals,
                    std::span<Float3x4> palettes, Workspace& workspace) {
-  detail::palettes_of(skeleton, skin, locals, palettes, workspace);
+  detail::fill(skeleton, skin, locals, {}, palettes, workspace);
 }
 
 void make_palettes(const Skeleton& skeleton, const Skin& skin, std::span<const Pose> locals,
                    std::span<Float4x4> palettes, Workspace& workspace) {
-  detail::palettes_of(skeleton, skin, locals, palettes, workspace);
+  detail::fill(skeleton, skin, locals, {}, palettes, workspace);
 }
 
 float make_palettes(const Skeleton& skeleton, const Skin& skin, std::span<const Pose> locals,
                     std::span<DualQuatf> palettes, Workspace& workspace) {
-  return detail::palettes_of(skeleton, skin, locals, palettes, workspace);
+  return detail::fill(skeleton, skin, locals, {}, palettes, workspace);
 }
 
 void make_palette(const Skin& skin, std::span<const Affinef> world, std::span<Float3x4> palette) {

@@ -4,6 +4,8 @@ import {cpSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 
 import {build} from 'esbuild';
 
+import {bundlePage} from './page/bundle.mjs';
+
 const native = './build/wasm/bin';
 const staged = 'build/web/package';
 
@@ -38,6 +40,9 @@ await build({
 await build({...common('browser'), outdir, entryPoints: ['web/src/index.ts']});
 cpSync(`${native}/rigor.wasm`, `${outdir}/rigor.wasm`);
 
+writeFileSync('build/web/rigor.html', await bundlePage(common('browser'), `${native}/rigor.wasm`));
+cpSync('build/web/rigor.html', `${staged}/rigor.html`);
+
 execFileSync('npx', ['--no-install', 'tsc', '-p', 'web/tsconfig.types.json'], {stdio: 'inherit'});
 
 const version = /set\(rigor_version (.*)\)/.exec(readFileSync('CMakeLists.txt', 'utf8'))?.[1];
@@ -46,4 +51,4 @@ writeFileSync(`${staged}/package.json`, JSON.stringify({version, ...manifest}, n
 cpSync('LICENSE', `${staged}/LICENSE`);
 cpSync('build/wasm/third-party-licences.txt', `${staged}/third-party-licences.txt`);
 execFileSync('npm', ['pack', '--silent', '--pack-destination', '..'], {cwd: staged});
-console.error(`The package is build/web/rigor-${version}.tgz`);
+console.error(`The package is build/web/rigor-${version}.tgz, and the page is build/web/rigor.html`);

@@ -119,7 +119,7 @@ export interface ExportReport extends Json {
   limits: {kind: string; remedy: string}[];
   lost: string[];
   clips: ExportedClip[];
-  merged: (Json & {file: string; retargeted: boolean})[];
+  merged: (Json & {file: string; retargeted: boolean; rotation: number[]})[];
 }
 
 /** One run of the command. */

@@ -1,0 +1,73 @@
+/** Renaming, trimming, looping and mirroring each clip. */
+import type {JSX} from 'preact';
+
+import {baseName} from '../src/arguments.js';
+import type {Choices, ClipChoice, ListedClip} from './choices.js';
+import {Check, Field} from './controls.js';
+
+interface RowProps {
+  clip: ListedClip;
+  choice: ClipChoice;
+  /** An export with no clip named takes them all. */
+  isLast: boolean;
+  losesTravel: boolean;
+  change(change: ClipChoice): void;
+}
+
+function ClipRow({clip, choice, isLast, losesTravel, change}: RowProps): JSX.Element {
+  const time = (key: 'start' | 'end', label: string, uncut: number): JSX.Element => (
+    <Field
+      label={label}
+      value={String(choice[key] ?? '')}
+      placeholder={String(+uncut.toFixed(3))}
+      pattern="-?\d*[.,]?\d+"
+      title="Seconds, such as 0.5"
+      inputMode="decimal"
+      onChange={(text) => change({[key]: text ? Number(text.replace(',', '.')) : undefined})}
+    />
+  );
+  const flag = (key: 'loop' | 'mirror' | 'pinFeet' | 'keepTravel', label: string): JSX.Element => (
+    <Check checked={choice[key]} onChange={(checked) => change({[key]: checked})}>{label}</Check>
+  );
+  return (
+    <li role="group" aria-label={clip.name}>
+      <Check checked={!choice.isLeftOut} disabled={isLast && !choice.isLeftOut} onChange={(checked) => change({isLeftOut: !checked})}>
+        {clip.name}
+        <small class="hint">{baseName(clip.file)}</small>
+      </Check>
+      <div class="edits" hidden={choice.isLeftOut}>
+        <Field label="Name" value={choice.name ?? ''} placeholder={clip.name} pattern="[^=]*" title="A name without =" onChange={(name) => change({name})} />
+        {time('start', 'From', clip.start)}
+        {time('end', 'To', clip.start + clip.duration)}
+        <div>
+          {flag('loop', 'Loop')}
+          {flag('mirror', 'Add mirrored')}
+          {flag('pinFeet', 'Pin feet')}
+          {losesTravel && flag('keepTravel', 'Keep travel')}
+        </div>
+      </div>
+    </li>
+  );
+}
+
+interface Props {
+  clips: readonly ListedClip[];
+  choices: Choices;
+  choose(change: Partial<Choices>): void;
+}
+
+export function ClipsPanel({clips, choices, choose}: Props): JSX.Element {
+  const taken = clips.filter(({key}) => !choices.clips.get(key)?.isLeftOut);
+  return (
+    <fieldset>
+      <legend>Clips</legend>
+      <ul class="clips">
+        {clips.map((clip) => {
+          const choice = choices.clips.get(clip.key) ?? {};
+          const change = (changed: ClipChoice): void => choose({clips: new Map([...choices.clips, [clip.key, {...choice, ...changed}]])});
+          return <ClipRow key={clip.key} {...{clip, choice, change}} isLast={taken.length === 1} losesTravel={choices.travel !== 'keep'} />;
+        })}
+      </ul>
+    </fieldset>
+  );
+}

@@ -40,7 +40,14 @@ await build({
 await build({...common('browser'), outdir, entryPoints: ['web/src/index.ts']});
 cpSync(`${native}/rigor.wasm`, `${outdir}/rigor.wasm`);
 
-writeFileSync('build/web/rigor.html', await bundlePage(common('browser'), `${native}/rigor.wasm`));
+const licences = [
+  readFileSync('build/wasm/third-party-licences.txt', 'utf8'),
+  ...['preact', 'shlex', 'smol-toml', 'three'].map((name) => `==== ${name} ====\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`),
+].join('\n');
+writeFileSync(`${staged}/third-party-licences.txt`, licences);
+
+const page = await bundlePage(common('browser'), `${native}/rigor.wasm`, `${readFileSync('LICENSE', 'utf8')}\n${licences}`);
+writeFileSync('build/web/rigor.html', page);
 cpSync('build/web/rigor.html', `${staged}/rigor.html`);
 
 execFileSync('npx', ['--no-install', 'tsc', '-p', 'web/tsconfig.types.json'], {stdio: 'inherit'});
@@ -49,6 +56,5 @@ const version = /set\(rigor_version (.*)\)/.exec(readFileSync('CMakeLists.txt', 
 const manifest = JSON.parse(readFileSync('web/package.json', 'utf8'));
 writeFileSync(`${staged}/package.json`, JSON.stringify({version, ...manifest}, null, 2));
 cpSync('LICENSE', `${staged}/LICENSE`);
-cpSync('build/wasm/third-party-licences.txt', `${staged}/third-party-licences.txt`);
 execFileSync('npm', ['pack', '--silent', '--pack-destination', '..'], {cwd: staged});
 console.error(`The package is build/web/rigor-${version}.tgz, and the page is build/web/rigor.html`);

@@ -17,7 +17,7 @@ after(() => browser.close());
 async function open(t, options = {}) {
   const folder = samples();
   const page = await browser.newPage({viewport: {width: 1000, height: 700}, reducedMotion: 'reduce', ...options});
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
@@ -213,9 +213,10 @@ test('it fits a phone, is dark there if asked, and works by keyboard', async (t)
     }
     assert.fail(`Tab does not reach ${name}`);
   };
+  const chooser = page.waitForEvent('filechooser');
   await reach('Add files');
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Enter')]);
-  await user.afterwards(() => chooser.setFiles(['stick.bvh', 'wave.bvh'].map((name) => join(user.folder, name))));
+  await page.keyboard.press('Enter');
+  await user.afterwards(async () => (await chooser).setFiles(['stick.bvh', 'wave.bvh'].map((name) => join(user.folder, name))));
 
   const before = await user.picture();
   await reach('The source beside');
@@ -234,8 +235,7 @@ test('it fits a phone, is dark there if asked, and works by keyboard', async (t)
 test("the native compare passes its export of a real character and that one's walk", needsShared, async (t) => {
   const user = await open(t);
   const [walk, model] = ['walk', 'arnaud'].map((name) => shared(`models/mocap/${name}.fbx`));
-  assert.equal(await user.exports(walk, model), 'wrong'); // It has five weights a vertex.
-  assert.equal(await user.ticks('Babylon.js'), 'right');
+  assert.equal(await user.exports(walk, model), 'right');
   await user.download('arnaud.glb');
   assertStatus(native(user.folder, 'compare', model, 'arnaud.glb'), 0);
   assertStatus(native(user.folder, 'compare', walk, 'arnaud.glb', '--joints-only'), 0);

@@ -15,7 +15,7 @@ write_biped(folder / "<img src=x onerror=alert(1)>'$(id).gltf",
             {"<script>alert(2)</script>": walk(), 'say "a=b" @1:2, `id`*': walk()})
 (folder / "stick.bvh").write_text(bvh_text(UNREAL, [], leg=30))
 (folder / "wave.bvh").write_text(
-    bvh_text(MIXAMO, [{}, {"LeftArm": (45, 0, 0)}, {"LeftArm": (90, 0, 0)}]))
+    bvh_text(MIXAMO, [{"LeftArm": (45 * i, 0, 0), "Head": (0, 0, 10 * i)} for i in range(3)]))
 (folder / "long.bvh").write_text(
     bvh_text(MIXAMO, [{"LeftArm": (i * 37 % 90, 0, 0)} for i in range(20000)]))
 (folder / "broken.fbx").write_bytes(b"Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0" + b"\xff" * 40)

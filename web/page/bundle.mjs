@@ -20,8 +20,9 @@ const embed = (name, content) =>
 /**
  * @param {import('esbuild').BuildOptions} common
  * @param {string} wasm The path of rigor.wasm.
+ * @param {string} licences Of all that the page holds, since it is handed on by itself.
  */
-export async function bundlePage(common, wasm) {
+export async function bundlePage(common, wasm, licences) {
   /** @param {string} entry */
   const bundle = async (entry) => {
     // Emscripten and three.js make the URLs of their files from their own, and none is used.
@@ -51,6 +52,7 @@ export async function bundlePage(common, wasm) {
 <title>rigor: export a character</title>
 <style>${style}</style>
 <main>This page needs JavaScript and WebAssembly.</main>
+<footer><details><summary>Licences</summary><pre>${licences.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</pre></details></footer>
 ${embed('worker.js', worker)}
 ${[wasm, ...decoders.map((path) => `${libraries}/${path}`)].map((path) => embed(basename(path), readFileSync(path))).join('\n')}
 <script>${script}</script>

@@ -31,7 +31,7 @@ export interface State {
   notice: string;
   cast?: Cast;
   clips: readonly ListedClip[];
-  /** As rigor pairs the joints by itself, by the name of each file of clips. */
+  /** How the joints were paired, by the name of each file of clips. */
   maps: ReadonlyMap<string, JointMap>;
   outcome?: Outcome;
   /** `outcome` is for the files and choices as they are now. */
@@ -72,7 +72,7 @@ export class Session {
   onChange?: (state: State) => void;
   private running = new AbortController();
   /** What `state.clips` and `state.maps` were read from. */
-  private listed?: {files: Dropped; model: string};
+  private listed?: {files: Dropped; model: string; maps: Choices['maps']};
 
   async add(coming: Dropped | Promise<Dropped>): Promise<void> {
     let dropped: Dropped;
@@ -172,7 +172,8 @@ export class Session {
   private async export(cast: Cast, files: Dropped, signal: AbortSignal): Promise<Outcome> {
     const {choices} = this.state;
     let plain: Outcome | undefined;
-    if (this.listed?.files !== this.state.files || this.listed.model !== cast.model) {
+    const {listed} = this;
+    if (listed?.files !== this.state.files || listed.model !== cast.model || listed.maps !== choices.maps) {
       const more = cast.clips.length > 0 ? ['--write-map', writtenMap] : [];
       plain = await this.attempt(jobFor(cast, choices, []), files, signal, more);
       const {report, files: written} = plain.run;
@@ -181,7 +182,7 @@ export class Session {
       }
       if (!report) return plain;
       this.set({clips: listClips(report.clips)});
-      this.listed = {files: this.state.files, model: cast.model};
+      this.listed = {files: this.state.files, model: cast.model, maps: choices.maps};
     }
     const job = jobFor(cast, choices, this.state.clips);
     return plain && JSON.stringify(job) === JSON.stringify(plain.job) ? plain : this.attempt(job, files, signal);

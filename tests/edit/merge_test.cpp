@@ -149,6 +149,25 @@ TEST(MergeClips, TakesAxesFromTheFirstFrameOfAFileThatRestsInNoPose) {
               IsNear(vertices_of(walking_person().document, {0, 0.5})[model["head"]], 1e-5));
 }
 
+TEST(MergeClips, TakesAJointThatWasMovedForNoChangeOfAxes) {
+  // As in a 3ds Max Biped, the collar bones and the spine sit elsewhere in each file.
+  const Build build{.spine_joints = 4, .has_fingers = true, .axes_seed = 5};
+  Build bare = build;
+  bare.has_skin = false;
+  Person source = walking_person(bare);
+  source.rest_in(source.walking(0.3));
+  for (const auto& [key, angle] : {std::pair{"collar.L", 20}, {"collar.R", -20}, {"spine1", 7}}) {
+    Vec3d& offset = source.document.nodes[source[key]].rest.translation;
+    offset = transform_vector(offset, turn(cross(offset, Vec3d{1, 2, 3}), angle));
+  }
+  const auto [result, cost] = edited(edit::merge_clips(Person(build).document, source.document));
+  EXPECT_EQ(cost.kinship, edit::Kinship::own_skeleton);
+  const std::vector<Affined> wanted = world_of(source.document, {0, 0.6});
+  const std::vector<Affined> got = world_of(result, {0, 0.6});
+  for (std::size_t node = 0; node < wanted.size(); ++node)
+    EXPECT_THAT(got[node], IsNear(wanted[node], 1e-5)) << result.nodes[node].name;
+}
+
 TEST(MergeClips, TurnsAnArmDownForAFileWhoseOffsetsAreAnAPose) {
   Person source({.has_skin = false});
   for (const auto& [key, outwards] :

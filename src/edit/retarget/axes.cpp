@@ -1,6 +1,7 @@
 #include "retarget/axes.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "retarget/t_pose.hpp"
 
@@ -65,11 +66,12 @@ class PoseMatcher {
                                     model_.rest.world[bone.upper]),
            inverse_transform_vector(pairing.source_line(source_.rest.world, bone),
                                     source_.rest.world[*upper])});
+      offsets_by_joint_[bone.upper].push_back(offsets_.back());
     }
   }
 
   [[nodiscard]] MatchedPoses of_one_skeleton() const {
-    const bool axes_agree = mismatch_of(offsets_).worst < radians(2.0);
+    const bool axes_agree = agree_after({});
     if (model_.bind && source_.bind) {
       if (std::optional<MatchedPoses> bound = if_one_pose(*model_.bind, *source_.bind))
         return *std::move(bound);
@@ -86,8 +88,7 @@ class PoseMatcher {
         if (std::optional<MatchedPoses> poses = if_one_pose(*own, *other)) return *std::move(poses);
       }
     }
-    if (const Quatd turn = best_change_of_axes(); mismatch_of(offsets_, turn).worst < radians(2.0))
-      return all_turned_by(turn);
+    if (const Quatd turn = best_change_of_axes(); agree_after(turn)) return all_turned_by(turn);
     const std::optional<Humanoid> own = find_humanoid(model_);
     const std::optional<Humanoid> other = find_humanoid(source_);
     if (own && other) return aligned({t_pose(model_, *own), t_pose(source_, *other)});
@@ -213,6 +214,26 @@ class PoseMatcher {
     });
   }
 
+  /// Whether each joint of the model has its source's axes once `turn` is applied, to judge by
+  /// where its children are. A child may also have been moved, as a 3ds Max Biped moves its thighs
+  /// and collar bones. That is so if no other axes would put all the children right, and is taken
+  /// to be so for a few that are only a little off.
+  [[nodiscard]] bool agree_after(const Quatd& turn) const {
+    constexpr double near = radians(2.0);
+    std::size_t doubtful = 0;
+    for (const auto& [joint, offsets] : offsets_by_joint_) {
+      const double worst = mismatch_of(offsets, turn).worst;
+      const bool one_agrees = std::ranges::any_of(offsets, [&](const Lines& lines) {
+        return mismatch_of({&lines, 1}, turn).worst < near;
+      });
+      if (worst < near || (one_agrees && mismatch_of(offsets, best_turn(offsets)).worst > near))
+        continue;
+      if (worst > radians(12.0)) return false;
+      ++doubtful;
+    }
+    return 8 * doubtful <= offsets_by_joint_.size();
+  }
+
   /// The one change of every joint's axes that fits best, or none if that is about as good.
   [[nodiscard]] Quatd best_change_of_axes() const {
     const auto mean = [&](const Quatd& turn) { return mismatch_of(offsets_, turn).mean; };
@@ -261,6 +282,7 @@ class PoseMatcher {
   const Figure& source_;
   std::vector<Bone> bones_;     ///< Those that are long enough to have a direction.
   std::vector<Lines> offsets_;  ///< The same in their upper joints' own spaces.
+  std::map<std::uint32_t, std::vector<Lines>> offsets_by_joint_;
 };
 
 /// The direction in which the source's joints follow each other as the model's do upwards.

@@ -13,8 +13,9 @@ struct LegFrame {
   Vec3d heel_axis{};  ///< A positive turn of the foot about this raises its heel.
   Feet feet{};
   bool is_planted = false;
-  bool may_dig = false;  ///< Its mesh may end up lower than `feet` has it.
-  Vec3d pivot{};         ///< About which the hips tilt.
+  bool may_dig = false;   ///< Its mesh may end up lower than `feet` has it.
+  bool toes_dug = false;  ///< Its toes did, and `feet` allows for them.
+  Vec3d pivot{};          ///< About which the hips tilt.
 
   Vec3d shift{};    ///< What puts the foot in its place on the ground.
   double hold = 0;  ///< 1 while it is planted. Well away from that it is 0, and goes with the hips.

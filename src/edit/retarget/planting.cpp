@@ -180,20 +180,41 @@ class Planter {
 
   /// The footing of one frame. A heel that is raised, a shin without a foot, and toes that can bend
   /// no further each bring more of the mesh down. Then it looks at the result, and solves again.
-  [[nodiscard]] Footing solve(std::size_t i, const Give& give, Poser& poser) {
+  [[nodiscard]] Footing solve(std::size_t i, Give give, Poser& poser) {
     std::vector<LegFrame>& frames = frames_[i];
     Footing footing = LegSolver(plan_, frames).solve(give);
     if (give.heels == Vec3d{} && std::ranges::none_of(frames, &LegFrame::may_dig)) return footing;
-    poser.pose(times_[i], footing);
+    for (int look = 0; look < 3; ++look) {
+      poser.pose(times_[i], footing);
+      const double rise = correct_soles(frames, poser);
+      // If the knee made up for it, the shin would turn further and dig again.
+      give.hips.y += rise;
+      footing = LegSolver(plan_, frames).solve(give);
+      if (std::abs(rise) < 1e-3 * legs_.length) break;
+    }
+    return footing;
+  }
+
+  /// Takes the depth of each sole from the pose. Returns how much more that lifts the feet that
+  /// are down, at the most.
+  double correct_soles(std::span<LegFrame> frames, const Poser& poser) const {
     const std::vector<Feet> result = legs_.feet_in(poser.world(), poser.source().world);
+    double rise = 0;
     for (std::size_t leg = 0; leg < frames.size(); ++leg) {
       Feet& feet = frames[leg].feet;
       const double risen = result[leg].model.toe_lift - feet.model.toe_lift;
       const bool toes_dig = result[leg].toes < std::min(result[leg].sole, 0.0);
-      feet.sole = (toes_dig ? result[leg].toes : result[leg].sole) - risen;
+      const double sole = (toes_dig ? result[leg].toes : result[leg].sole) - risen;
+      // Toes that have been lifted clear must not be let down again.
+      if (frames[leg].toes_dug && sole > feet.sole) continue;
+      frames[leg].toes_dug = toes_dig;
+      const double before = feet.lift();
+      feet.sole = sole;
       if (frames[leg].is_planted) frames[leg].shift.y = feet.lift();
+      const double more = (feet.lift() - before) * frames[leg].hold;
+      if (std::abs(more) > std::abs(rise)) rise = more;
     }
-    return LegSolver(plan_, frames).solve(give);
+    return rise;
   }
 
   /// Within a contact the shift undoes the foot's slip, and is as small as it can be at its

@@ -12,6 +12,7 @@
 #include "rigor/edit/loops.hpp"
 #include "rigor/edit/mirror.hpp"
 #include "rigor/edit/nodes.hpp"
+#include "rigor/edit/precision.hpp"
 #include "rigor/edit/refit.hpp"
 #include "rigor/edit/retarget.hpp"
 #include "rigor/edit/root_motion.hpp"

@@ -348,6 +348,10 @@ RIGOR_API rigor_status rigor_animate(const rigor_character* characters, size_t c
 RIGOR_API rigor_status rigor_clip_root_motion(const rigor_rig* rig, uint32_t clip, double from,
                                               double to, rigor_place* motion);
 
+/* Where the clip's own file had the character at its start, if the export moved it from there. */
+RIGOR_API rigor_status rigor_clip_root_start(const rigor_rig* rig, uint32_t clip,
+                                             rigor_place* place);
+
 /* `count` takes the number of events, even if they do not all fit. */
 RIGOR_API rigor_status rigor_clip_events(const rigor_rig* rig, uint32_t clip, double from,
                                          double to, rigor_event* events, size_t capacity,
@@ -506,6 +510,7 @@ typedef struct rigor_export_options {
   int32_t clips_only;
   int32_t in_place;
   int32_t root_motion;     /* For a .glb. */
+  int32_t compress;        /* For a .glb. */
   double precision;        /* For a .rig. */
   rigor_strings footsteps; /* For a .rig. */
 } rigor_export_options;

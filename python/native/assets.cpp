@@ -30,8 +30,9 @@ py::dict describe_bake(const std::filesystem::path& source, const Baked& baked) 
 }
 
 py::list bake_all(const std::vector<Asset>& assets, double tolerance, const std::string& engines,
-                  const std::string& accept) {
-  const BakeOptions options{tolerance, parsed(parse_engines, engines), parsed(parse_kinds, accept)};
+                  const std::string& accept, bool compress) {
+  const BakeOptions options{tolerance, parsed(parse_engines, engines), parsed(parse_kinds, accept),
+                            compress};
   std::vector<Result<Baked>> results;
   {
     const py::gil_scoped_release released;

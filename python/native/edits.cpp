@@ -59,7 +59,7 @@ py::tuple fields_of(const edit::ContactsCost& cost) {
 }
 
 py::tuple fields_of(const edit::Seam& s) {
-  return py::make_tuple(s.is_cycle, s.lacks_closing_frame, s.distance, s.node, s.speed);
+  return py::make_tuple(s.is_cycle, s.lacks_closing_frame, s.distance, s.node, s.speed, s.turn);
 }
 
 py::list seams_list(const std::vector<edit::Seam>& seams) {
@@ -68,7 +68,7 @@ py::list seams_list(const std::vector<edit::Seam>& seams) {
 
 py::tuple fields_of(const edit::LoopCost& cost) {
   return py::make_tuple(list_of(cost.clips, [](const edit::LoopedClip& c) {
-    return py::make_tuple(c.clip, fields_of(c.before), fields_of(c.after));
+    return py::make_tuple(c.clip, fields_of(c.before), fields_of(c.after), c.jolt);
   }));
 }
 
@@ -165,10 +165,10 @@ py::dict export_sources(const std::vector<SourceFields>& sources,
                         const std::vector<std::string>& keep, bool in_place, bool root_motion,
                         const std::string& engines, double tolerance, std::optional<double> fps,
                         std::optional<std::uint32_t> weights, const std::string& accept,
-                        const ClipEditFields& edits) {
+                        const ClipEditFields& edits, bool compress) {
   const ExportOptions options{
       parsed(parse_engines, engines), tolerance, fps, weights, parsed(parse_kinds, accept),
-      std::get<bool>(edits)};
+      std::get<bool>(edits),          compress};
   return describe_export(without_gil([&] {
     return export_glb(assemble_sources(sources, choices, keep, in_place, root_motion, edits),
                       options);
@@ -199,7 +199,8 @@ py::dict export_sources_to_rig(
   const auto describe_clip = [](const ExportedClip& c) {
     const auto event = [](const doc::Event& e) { return py::make_tuple(e.time, text(e.name)); };
     return py::make_tuple(text(c.name), c.duration, c.bytes, c.fps, c.error,
-                          c.error_between_samples, c.travel, c.turn, list_of(c.events, event));
+                          c.error_between_samples, c.travel, c.turn, list_of(c.events, event),
+                          py::make_tuple(c.start.x, c.start.y, c.start.z));
   };
   return py::dict(
       "rig"_a = py::bytes(reinterpret_cast<const char*>(rig.bytes.data()), rig.bytes.size()),

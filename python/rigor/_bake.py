@@ -43,30 +43,32 @@ class Baked(Converted):
 
 @overload
 def bake(assets: Asset | Document | FilePath, *, engines: str | Iterable[str] = ...,
-         tolerance: float = ..., accept: str | Iterable[str] = ...) -> Baked: ...
+         tolerance: float = ..., accept: str | Iterable[str] = ...,
+         compress: bool = ...) -> Baked: ...
 
 
 @overload
 def bake(assets: list[Asset] | list[Document] | list[Path] | list[str], *,
          engines: str | Iterable[str] = ..., tolerance: float = ...,
-         accept: str | Iterable[str] = ...) -> list[Baked]: ...
+         accept: str | Iterable[str] = ..., compress: bool = ...) -> list[Baked]: ...
 
 
 def bake(assets: Asset | Document | FilePath | Iterable[Asset | Document | FilePath], *,
          engines: str | Iterable[str] = (), tolerance: float = 0.001,
-         accept: str | Iterable[str] = ()) -> Baked | list[Baked]:
+         accept: str | Iterable[str] = (), compress: bool = False) -> Baked | list[Baked]:
     """A glTF file that moves as the asset does under its rules, in any engine.
 
     `engines` names some instead, as in "three,unreal". "classic" stands for those that multiply
-    matrices, and keeps shear too. `tolerance` and `accept` are as in `check`. Several assets give a
-    list, in which those with one skeleton get the same frames, so that their clips still play on
-    each other.
+    matrices, and keeps shear too. `tolerance` and `accept` are as in `check`, and `compress` as in
+    `export`. Several assets give a list, in which those with one skeleton get the same frames, so
+    that their clips still play on each other.
     """
     if isinstance(assets, (Asset, Document, str, os.PathLike)):
-        return bake([loaded(assets)], engines=engines, tolerance=tolerance, accept=accept)[0]
+        return bake([loaded(assets)], engines=engines, tolerance=tolerance, accept=accept,
+                    compress=compress)[0]
     sources = [loaded(asset) for asset in assets]
     results = _native.bake([source._native for source in sources], tolerance,
-                           with_commas(engines), with_commas(accept))
+                           with_commas(engines), with_commas(accept), compress)
     for fields in results:
         fields["splits"] = [Split(*split) for split in fields["splits"]]
     return [Baked(source=source.path.absolute(), **converted_fields(fields, [source.path]))

@@ -81,18 +81,21 @@ def export(model: Document | FilePath, *clip_files: Document | FilePath,
            tolerance: float = 0.001, accept: str | Iterable[str] = (),
            loop: str | Iterable[str] = (), pin_feet: str | Iterable[str] = (),
            mirror: edit.Mirrors = (), keep_travel: str | Iterable[str] = (),
-           clips_only: bool = False, map: FilePath | None = None) -> Exported:
+           clips_only: bool = False, map: FilePath | None = None,
+           compress: bool = False) -> Exported:
     """One GLB file with the model and the clips of all the files, as `rigor export` makes it.
 
     No `engines` stands for all of them, and no `clips` for all of those. `in_place` takes travel
     over the ground out of the clips, and `root_motion` moves it, with its turn, to a root joint.
     `loop`, `pin_feet`, `mirror` and `keep_travel` name clips, as in `rigor.edit`. `map` is a file
-    that pairs the joints, as for `--map`.
+    that pairs the joints, as for `--map`. `compress` rounds and encodes meshes and keys inside the
+    same tolerance, for the engines that can read that.
     """
     paths, sources, choices = pack_sources((model, *clip_files), clips)
     fields = _native.export(sources, choices, edit._listed(keep), in_place, root_motion,
                             with_commas(engines), tolerance, fps, weights, with_commas(accept),
-                            pack_clip_edits(loop, pin_feet, mirror, keep_travel, clips_only, map))
+                            pack_clip_edits(loop, pin_feet, mirror, keep_travel, clips_only, map),
+                            compress)
     fields.update(document=Document._wrap(fields["document"], paths[0]),
                   clips=[ClipOrigin(*origin) for origin in fields["clips"]],
                   empty_takes=[ClipOrigin(*take) for take in fields["empty_takes"]],

@@ -65,6 +65,7 @@ class ExportedClip:
     travel: float  #: Of its root motion, from its start to its end.
     turn: float  #: Radians, anticlockwise from above.
     events: list[tuple[float, str]]  #: A time and a name each, as in `Animation`.
+    start: tuple[float, float, float]  #: Not zero if the clip was brought across a stage.
 
 
 @dataclass(frozen=True)

@@ -157,6 +157,7 @@ class Seam:
     distance: float  #: The furthest that a joint jumps.
     node: int  #: That joint.
     speed: float  #: The most that a joint's velocity jumps.
+    turn: float  #: Radians of the travel's turn, which is no part of the jump.
 
 
 @dataclass(frozen=True)
@@ -164,6 +165,7 @@ class LoopedClip:
     clip: int
     before: Seam
     after: Seam
+    jolt: float  #: How much more a velocity still jumps at the seam than anywhere else.
 
 
 @dataclass(frozen=True)
@@ -172,8 +174,8 @@ class LoopCost:
 
     @staticmethod
     def _unpack(clips: Any) -> LoopCost:
-        return LoopCost([LoopedClip(clip, Seam(*before), Seam(*after))
-                         for clip, before, after in clips])
+        return LoopCost([LoopedClip(clip, Seam(*before), Seam(*after), jolt)
+                         for clip, before, after, jolt in clips])
 
 
 @dataclass(frozen=True)

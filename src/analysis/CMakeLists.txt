@@ -17,6 +17,8 @@ rigor_add_layer(analysis
   convert/assemble.cpp
   convert/bake.cpp
   convert/clip_edits.cpp
+  convert/clips_only.cpp
+  convert/compression.cpp
   convert/edits.cpp
   convert/export.cpp
   convert/export_rig.cpp

@@ -88,6 +88,13 @@ rigor_status rigor_clip_root_motion(const rigor_rig* rig, uint32_t clip, double 
   });
 }
 
+rigor_status rigor_clip_root_start(const rigor_rig* rig, uint32_t clip, rigor_place* place) {
+  return guarded(__func__, [&] {
+    pointee(place, "place") =
+        to_c(cast<double>(root_start(element(rig_of(rig).clips(), clip, "clip"))));
+  });
+}
+
 rigor_status rigor_clip_events(const rigor_rig* rig, uint32_t clip, double from, double to,
                                rigor_event* events, size_t capacity, size_t* count) {
   return guarded(__func__, [&] {

@@ -90,8 +90,8 @@ void keep_report(const Report& words, std::string file, rigor_report** report) {
 void export_as_rig(const char* model, const std::filesystem::path& output,
                    const rigor_export_options& given, rigor_report** report) {
   const CheckOptions judged = check_options(given.check);
-  if (given.check.engines != nullptr || given.root_motion != 0)
-    refuse("engines and root_motion are for a .glb file");
+  if (given.check.engines != nullptr || given.root_motion != 0 || given.compress != 0)
+    refuse("engines, root_motion and compress are for a .glb file");
   RigExportOptions options{.fps = if_given(given.fps),
                            .weights = given.weights,
                            .feet = strings_of(given.footsteps, "footsteps"),
@@ -118,7 +118,8 @@ void export_as_glb(const char* model, const std::filesystem::path& output,
       .fps = if_given(given.fps),
       .weights = given.weights != 0 ? std::optional(given.weights) : std::nullopt,
       .accept = judged.accept,
-      .clips_only = given.clips_only != 0};
+      .clips_only = given.clips_only != 0,
+      .compress = given.compress != 0};
   const Exported exported = value_of(export_glb(assemble_files(model, given), options));
   keep_report(report_of(output, exported), exported.glb, report);
 }

@@ -75,6 +75,11 @@ RigExportOptions rig_options(const ExportArguments& arguments) {
   const ExportOptions& given = arguments.options;
   if (!given.engines.empty())
     throw Failure("--for is for a .glb file; a .rig is played by rigor's own runtime");
+  if (given.compress) {
+    throw Failure(
+        "--compress is for a .glb file; a .rig always has packed clips, as small as --precision "
+        "allows, and meshes that need no decoding");
+  }
   if (arguments.root_motion) {
     throw Failure(
         "--root-motion is for a .glb file; without it, a .rig holds travel and turn as each "

@@ -135,6 +135,11 @@ void add_tolerance(CLI::App& command, double& tolerance) {
       ->check(problem);
 }
 
+void add_compress(CLI::App& command, bool& compress) {
+  command.add_flag("--compress", compress,
+                   "Round and encode meshes and keys, within the tolerance; for three and babylon");
+}
+
 void add_file(CLI::App& command, const std::string& name, std::string& file) {
   command.add_option(name, file, "A glTF, GLB, FBX, BVH or .rig file")->required()->type_name("");
 }
@@ -290,6 +295,7 @@ void add_bake(CLI::App& app, Verdict& verdict) {
           "--for", set_target, "Any engine, the default; those that multiply matrices; or a list")
       ->type_name("any|classic|ENGINES");
   add_accept(command, arguments.bake.accept);
+  add_compress(command, arguments.bake.compress);
   add_tolerance(command, arguments.bake.tolerance);
   add_common_options(command, arguments);
 }
@@ -340,6 +346,7 @@ void add_export(CLI::App& app, Verdict& verdict) {
                     "Add these clips' mirror images, as CLIP_mirrored unless named")
       ->type_name("[NAME=]PATTERN");
   command.add_flag("--clips-only", options.clips_only, "Leave out meshes, materials and images");
+  add_compress(command, options.compress);
   command
       .add_option("--fps", options.fps, "Sample evenly, instead of choosing keys by the tolerance")
       ->type_name("N")

@@ -4,6 +4,7 @@ endif()
 
 rigor_add_layer(edit
   apply_root_transforms.cpp
+  choose_precision.cpp
   connect_skins.cpp
   engines/complete_clips.cpp
   engines/lift_skinned_mesh_tracks.cpp

@@ -17,8 +17,15 @@ class RootMotionExtractor {
         hierarchy_(document.nodes),
         rests_(rest_states(document.nodes)) {}
 
-  Result<RootMotionCost> run(const std::vector<bool>& kept) && {
-    for (std::size_t i = 0; i < kept.size(); ++i) plan(document_.clips[i], kept[i]);
+  Result<RootMotionCost> run(const std::vector<bool>& kept, const std::vector<bool>& turning) && {
+    cost_.clips.resize(kept.size());
+    carriers_.resize(kept.size());
+    for (std::size_t i = 0; i < kept.size(); ++i) plan(i, kept[i], turning[i]);
+    // Only now are all the places known at which clips stand still.
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+      if (const Vec3d origin = cost_.clips[i].origin; origin != Vec3d{} && is_at_a_stand(origin))
+        plan(i, kept[i], turning[i]);
+    }
     if (options_.to_root_joint && body_.hips && !kept.empty())
       cost_.root_joint = find_or_add_root();
     for (std::size_t i = 0; i < kept.size(); ++i) {
@@ -34,25 +41,41 @@ class RootMotionExtractor {
   }
 
  private:
+  [[nodiscard]] bool is_at_a_stand(const Vec3d& place) const {
+    return std::ranges::any_of(
+        stands_, [&](const Vec3d& stand) { return length(place - stand) < 0.1 * body_.height; });
+  }
+
+  /// Whether a clip that starts `aside` from the rest pose was captured somewhere on a stage, or
+  /// was posed so. A body that stands still or lies may be its own length away, and a clip that
+  /// starts where another stands still must go on from there.
+  [[nodiscard]] bool is_staged(const Footwork& footwork, const Travel& travel,
+                               const Vec3d& aside) const {
+    const double drop = body_.level(rests_[*body_.hips].origin - footwork.hips[0].origin);
+    const bool lies = body_.ground && drop > body_.heights[*body_.hips] / 2;
+    const double furthest = travel.is_still() || lies ? 1 : 0.2;
+    return length(aside) > furthest * body_.height && !is_at_a_stand(aside);
+  }
+
   /// Finds the clip's travel and the nodes to take it from. There are none if it has no travel.
-  void plan(const doc::Clip& clip, bool is_kept) {
-    RootMotion& taken = cost_.clips.emplace_back(
-        RootMotion{constant_track(body_.hips.value_or(0), Part::translation, {}, clip.start),
-                   constant_track(body_.hips.value_or(0), Part::rotation, {}, clip.start)});
-    std::vector<std::uint32_t>& carriers = carriers_.emplace_back();
+  void plan(std::size_t index, bool is_kept, bool takes_turn) {
+    const doc::Clip& clip = document_.clips[index];
+    RootMotion& taken = cost_.clips[index] = {
+        constant_track(body_.hips.value_or(0), Part::translation, {}, clip.start),
+        constant_track(body_.hips.value_or(0), Part::rotation, {}, clip.start)};
+    carriers_[index].clear();
     if (is_kept || !body_.hips || !(clip.start < clip.end)) return;
     const Motion motion(document_.nodes, clip.tracks);
     const Footwork footwork(body_, clip, motion);
-    const Travel travel = find_travel(footwork, motion, options_.turn);
+    Travel travel = find_travel(footwork, motion, options_.turn || takes_turn);
 
-    // Captured motion starts anywhere on the stage. A pose may lie a body's length from its spot,
-    // and a root that is to turn must be close under the hips, or it would swing round them.
-    Vec3d origin = body_.over_ground(footwork.hips[0].origin - rests_[*body_.hips].origin);
-    const double furthest = travel.is_still() ? 1 : travel.turns() ? 0.1 : 0.3;
-    if (length(origin) < furthest * body_.height) origin = {};
-    if (travel.is_still() && origin == Vec3d{}) return;
-    taken = to_root_motion(travel, footwork, origin);
-    carriers = find_carriers(document_, movers_, footwork, motion, travel.turns());
+    const Vec3d aside = body_.over_ground(footwork.hips[0].origin - rests_[*body_.hips].origin);
+    const bool is_brought = is_staged(footwork, travel, aside);
+    if (!is_brought && travel.is_still()) stands_.push_back(aside);
+    if (!is_brought) catch_up(travel, footwork, aside);
+    if (!is_brought && travel.is_still()) return;
+    taken = to_root_motion(travel, footwork, is_brought ? aside : Vec3d{});
+    carriers_[index] = find_carriers(document_, movers_, footwork, motion, travel.turns());
   }
 
   /// Whether `joint` can take the travel of every clip, and no vertex move.
@@ -168,6 +191,7 @@ class RootMotionExtractor {
   Hierarchy hierarchy_;
   std::vector<WorldStated> rests_;
   std::vector<std::vector<std::uint32_t>> carriers_;  ///< For each clip.
+  std::vector<Vec3d> stands_;  ///< Where the clips start that stay as they are.
   RootMotionCost cost_;
 };
 
@@ -179,7 +203,10 @@ Result<Edited<RootMotionCost>> extract_root_motion(Document document,
   const Result<std::vector<bool>> kept =
       choose_clips(document.clips, options.keep_travel, "keep travel");
   if (!kept) return kept.error();
-  Result<RootMotionCost> cost = RootMotionExtractor(document, options).run(*kept);
+  const Result<std::vector<bool>> turning =
+      choose_clips(document.clips, options.take_turn, "take turn");
+  if (!turning) return turning.error();
+  Result<RootMotionCost> cost = RootMotionExtractor(document, options).run(*kept, *turning);
   if (!cost) return cost.error();
   return Edited<RootMotionCost>{std::move(document), *std::move(cost)};
 }

@@ -35,34 +35,106 @@ auto kink_between(double before, double after, double frame, At at) {
   return out - in - (pace(after + frame) - out + in - pace(before - 2 * frame)) / 2.0;
 }
 
+/// Kinks are measured over whole frames that last about a thirtieth of a second. Over less, the
+/// noise of a capture would hide them.
+std::size_t kink_steps(const Timeline& timeline) {
+  return std::max<std::size_t>(timeline.steps_in(1.0 / 30) / timeline.per_frame, 1) *
+         timeline.per_frame;
+}
+
+double kink_seconds(const Timeline& timeline) {
+  return timeline.step * static_cast<double>(kink_steps(timeline));
+}
+
 template <class At>
 auto kink_at_seam(const Timeline& timeline, At at) {
-  return kink_between(timeline.times.back(), timeline.times.front(), timeline.frame_seconds(), at) *
-         (timeline.last() < 4 * timeline.per_frame ? 0.0 : 1.0);
+  return kink_between(timeline.times.back(), timeline.times.front(), kink_seconds(timeline), at) *
+         (timeline.last() < 4 * kink_steps(timeline) ? 0.0 : 1.0);
 }
 
 double size_of_change(double change) { return std::abs(change); }
 double size_of_change(const Vec3d& change) { return length(change); }
 
+/// The size of the greatest kink away from the seam.
+template <class At>
+double sharpest_inside(const Timeline& timeline, At at) {
+  const std::size_t steps = kink_steps(timeline);
+  double sharpest = 0;
+  for (std::size_t i = 2 * steps; i + 2 * steps < timeline.size(); i += timeline.per_frame) {
+    const double time = timeline.times[i];
+    sharpest =
+        std::max(sharpest, size_of_change(kink_between(time, time, kink_seconds(timeline), at)));
+  }
+  return sharpest;
+}
+
+/// Where the joints are at the times of a timeline, with the travel taken out.
+class InPlace {
+ public:
+  InPlace(const Footwork& footwork, const Motion& motion)
+      : travel(to_root_motion(find_travel(footwork, motion, true), footwork)),
+        joints(posed_joints(footwork.body, motion.nodes())),
+        timeline_(footwork.timeline),
+        motion_(motion),
+        places_(timeline_.size()) {}
+
+  /// The path of `joints[index]`, as a function of time.
+  [[nodiscard]] auto path(std::size_t index) {
+    return [this, index](double time) { return places_at(time)[index]; };
+  }
+
+  const RootMotion travel;
+  const std::vector<std::uint32_t> joints;
+
+ private:
+  const std::vector<Vec3d>& places_at(double time) {
+    const double steps = std::round((time - timeline_.times[0]) / timeline_.step);
+    const auto sample =
+        static_cast<std::size_t>(std::clamp(steps, 0.0, static_cast<double>(timeline_.last())));
+    std::vector<Vec3d>& places = places_[sample];
+    if (!places.empty()) return places;
+    const std::vector<WorldStated> pose = motion_.pose(timeline_.times[sample]);
+    const VQd root = travel.at(timeline_.times[sample]);
+    for (const std::uint32_t joint : joints)
+      places.push_back(inverse_transform_point(pose[joint].origin, root));
+    return places;
+  }
+
+  const Timeline& timeline_;
+  const Motion& motion_;
+  std::vector<std::vector<Vec3d>> places_;  ///< Filled when they are first asked for.
+};
+
 Seam seam_of(const Footwork& footwork, const Motion& motion) {
   const Timeline& timeline = footwork.timeline;
   const Ends ends = compare_ends(footwork, motion);
-  const RootMotion travel = to_root_motion(find_travel(footwork, motion, true), footwork);
-  Seam seam{ends.are_alike, ends.lack_closing_frame};
-  std::map<double, std::vector<WorldStated>> poses;
-  for (const std::uint32_t node : posed_joints(footwork.body, motion.nodes())) {
-    const auto in_place = [&](double time) {
-      const auto [pose, is_new] = poses.try_emplace(time);
-      if (is_new) pose->second = motion.pose(time);
-      return inverse_transform_point(pose->second[node].origin, travel.at(time));
-    };
-    const double jump = length(in_place(timeline.times.front()) - in_place(timeline.times.back()));
-    if (jump > seam.distance) seam.node = node;
+  InPlace in_place(footwork, motion);
+  Seam seam{.is_cycle = ends.are_alike,
+            .lacks_closing_frame = ends.lack_closing_frame,
+            .turn = in_place.travel.turn};
+  for (std::size_t i = 0; i < in_place.joints.size(); ++i) {
+    const auto path = in_place.path(i);
+    const double jump = length(path(timeline.times.front()) - path(timeline.times.back()));
+    if (jump > seam.distance) seam.node = in_place.joints[i];
     seam.distance = std::max(seam.distance, jump);
     seam.speed =
-        std::max(seam.speed, length(kink_at_seam(timeline, in_place)) / timeline.frame_seconds());
+        std::max(seam.speed, length(kink_at_seam(timeline, path)) / kink_seconds(timeline));
   }
   return seam;
+}
+
+double jolt_of(const Body& body, std::span<const doc::Node> nodes, const doc::Clip& clip) {
+  if (!body.hips) return 0;
+  const Motion motion(nodes, clip.tracks);
+  const Footwork footwork(body, clip, motion);
+  const Timeline& timeline = footwork.timeline;
+  InPlace in_place(footwork, motion);
+  double most = 0;
+  for (std::size_t i = 0; i < in_place.joints.size(); ++i) {
+    const auto path = in_place.path(i);
+    most = std::max(most, length(kink_at_seam(timeline, path)) - sharpest_inside(timeline, path));
+  }
+  return most / kink_seconds(timeline);
 }
 
 Seam seam_of(const Body& body, std::span<const doc::Node> nodes, const doc::Clip& clip) {
@@ -91,7 +163,7 @@ class KeyCloser {
   [[nodiscard]] KeyData close(const Keys<Value>& keys) const {
     const bool is_step = keys.interpolation() == Interpolation::step;
     const auto jump = change_to(keys.at(end_), keys.at(start_));
-    const auto kink = unusual_kink([&](double time) { return keys.at(time); });
+    const auto kink = unmeant_kink([&](double time) { return keys.at(time); });
     KeyData closed{is_step ? Interpolation::step : Interpolation::linear, times_for(keys)};
     Value previous = keys.at(start_);
     for (const float time : closed.times) {
@@ -100,7 +172,7 @@ class KeyCloser {
         value = keys.at(start_);
       } else if (!adds_frame_ && !is_step) {
         const double bumps = bump(time - start_) + bump(end_ - time);
-        value = changed(value, jump * ((time - start_) / timeline_.seconds()) - kink * (bumps / 2));
+        value = changed(value, jump * ((time - start_) / timeline_.seconds()) - kink * bumps);
       }
       if constexpr (std::same_as<Value, Quatd>) value = previous = same_hemisphere(value, previous);
       append_value(closed.values, value);
@@ -109,27 +181,25 @@ class KeyCloser {
   }
 
  private:
-  /// The kink at the seam, or none if the clip has as sharp a one elsewhere: a knee that snaps
-  /// straight at each step is meant to do so at the seam too.
+  /// The kink at the seam, or none if it was meant: a knee that snaps straight at each step of a
+  /// cycle that was keyed to close does so at the seam too.
   template <class At>
-  [[nodiscard]] auto unusual_kink(At at) const {
+  [[nodiscard]] auto unmeant_kink(At at) const {
     const auto kink = kink_at_seam(timeline_, at);
-    const std::size_t margin = 3 * timeline_.per_frame;
-    for (std::size_t i = margin; i + margin < timeline_.size(); i += timeline_.per_frame) {
-      const double time = timeline_.times[i];
-      if (size_of_change(kink_between(time, time, timeline_.frame_seconds(), at)) >
-          size_of_change(kink))
-        return kink * 0.0;
-    }
-    return kink;
+    const double size = size_of_change(kink);
+    const bool is_closed = size_of_change(change_to(at(end_), at(start_))) < size / 100;
+    return is_closed && sharpest_inside(timeline_, at) > size ? kink * 0.0 : kink;
   }
 
-  /// Zero at the seam, 1 a frame from it, and smoothly back to zero a little further on.
+  /// Zero at the seam, up from there, and smoothly back to zero a little further on. With its
+  /// image on the other side of the seam, it makes a kink of 1.
   [[nodiscard]] double bump(double from_seam) const {
-    const double frame = timeline_.frame_seconds();
+    const double frame = kink_seconds(timeline_);
     const double width = std::max(std::min(0.2, timeline_.seconds() / 4), 2 * frame);
-    const auto shape = [&](double s) { return s * std::pow(std::max(1 - s / width, 0.0), 2); };
-    return shape(from_seam) / shape(frame);
+    const auto shape = [&](double s) {
+      return std::abs(s) * std::pow(std::max(1 - std::abs(s) / width, 0.0), 2);
+    };
+    return shape(from_seam) / kink_between(0.0, 0.0, frame, shape);
   }
 
   /// The keys' own times within the clip, and as many more as straight lines need.
@@ -259,6 +329,12 @@ Result<std::vector<Seam>> measure_seams(const Document& document) {
   return seams;
 }
 
+Result<double> measure_jolt(const Document& document, std::size_t clip) {
+  if (const std::optional<Error> error = validate(document)) return *error;
+  if (clip >= document.clips.size()) return Error{"there is no clip " + std::to_string(clip)};
+  return jolt_of(find_body(document), document.nodes, document.clips[clip]);
+}
+
 Result<Edited<LoopCost>> loop_clips(Document document, std::span<const std::string> patterns) {
   if (const std::optional<Error> error = validate(document)) return *error;
   const Result<std::vector<bool>> chosen = choose_clips(document.clips, patterns, "loop");
@@ -273,7 +349,8 @@ Result<Edited<LoopCost>> loop_clips(Document document, std::span<const std::stri
     const Seam before = seam_of(body, document.nodes, clip);
     if (body.hips && clip.start < clip.end && !loop_clip(document, body, movers, clip))
       return too_wild(clip);
-    cost.clips.push_back({i, before, seam_of(body, document.nodes, clip)});
+    cost.clips.push_back(
+        {i, before, seam_of(body, document.nodes, clip), jolt_of(body, document.nodes, clip)});
   }
   return Edited<LoopCost>{std::move(document), std::move(cost)};
 }

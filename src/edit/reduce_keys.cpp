@@ -32,7 +32,21 @@ void collapse_if_constant(Keyed& keyed, std::size_t width) {
   keyed.values.resize(width);
 }
 
-Track reduced(const Track& track, const Tolerance& tolerance) {
+/// Whether the track keeps so well within the tolerance of `rest` that it may as well hold that.
+bool is_near_rest(const Track& track, const VQVd& rest, const Tolerance& tolerance) {
+  const double allowed =
+      std::max(tolerance.absolute, tolerance.of_value * size_in(track.part, rest)) / 8;
+  return track.interpolation != Interpolation::cubic &&
+         std::ranges::all_of(track.times, [&](float time) {
+           VQVd local;
+           evaluate(track, time, local);
+           return difference_in(track.part, local, rest) <= allowed;
+         });
+}
+
+Track reduced(const Track& track, const VQVd& rest, const Tolerance& tolerance) {
+  if (is_near_rest(track, rest, tolerance))
+    return constant_track(track.joint, track.part, rest, track.times[0]);
   Track result = rigor::reduce_keys(track, tolerance);
   const std::size_t width = components(track.part);
   if (result.times.size() == 2 && result.interpolation == Interpolation::step) {
@@ -51,13 +65,15 @@ Track reduced(const Track& track, const Tolerance& tolerance) {
 
 /// Errors add up along a chain, but seldom all at once. So each track gets one share of `distance`,
 /// and that share is searched for by playing the clip. Returns the distance that it comes to.
-double reduce_tracks(doc::Clip& clip, const Probes& probes, double distance) {
+double reduce_tracks(doc::Clip& clip, std::span<const doc::Node> nodes, const Probes& probes,
+                     double distance) {
   const Probes::Reference reference(probes, clip);
   const auto reduce_all = [&](std::span<const Track> tracks, double share) {
     std::vector<Track> result;
     for (const Track& track : tracks)
       result.push_back(
-          reduced(track, tolerance_for(track, reference.leverage(track.joint), share * distance)));
+          reduced(track, rest_of(nodes[track.joint]),
+                  tolerance_for(track, reference.leverage(track.joint), share * distance)));
     return result;
   };
 
@@ -130,7 +146,7 @@ Result<Edited<KeysCost>> reduce_keys(Document document, double distance) {
   const Probes probes(document);
   std::vector<double> errors(document.clips.size());
   detail::parallel_for(errors.size(), [&](std::size_t i) {
-    errors[i] = reduce_tracks(document.clips[i], probes, distance);
+    errors[i] = reduce_tracks(document.clips[i], document.nodes, probes, distance);
     reduce_channels(document.clips[i], probes, distance);
   });
   drop_idle_tracks(document);

@@ -10,6 +10,10 @@ rigor_add_layer(io
   base64.cpp
   bvh/read.cpp
   files.cpp
+  gltf/compress/columns.cpp
+  gltf/compress/keys.cpp
+  gltf/compress/meshes.cpp
+  gltf/compress/streams.cpp
   gltf/extensions.cpp
   gltf/file.cpp
   gltf/json.cpp

@@ -9,6 +9,9 @@ namespace {
 
 Glb write_glb(Document document, const GlbOptions& options) {
   detail::require_valid(document);
+  if (options.compress &&
+      (gltf::lacks(options, gltf::meshopt_name) || gltf::lacks(options, gltf::quantization_name)))
+    throw detail::Refusal(error_at("compress", "it needs an extension that is listed as lacked"));
   document.warnings.clear();
   gltf::conform(document, options);
   Glb glb = gltf::write(document, options);

@@ -5,6 +5,8 @@
 namespace rigor::detail {
 namespace {
 
+Json point_json(const Vec3d& point) { return Json::array({point.x, point.y, point.z}); }
+
 Json verdict_json(const std::filesystem::path& output, const Converted& made, std::size_t bytes) {
   const Wording wording(*made.result);
   const auto limit_json = [&](ExportLimit limit) {
@@ -13,6 +15,7 @@ Json verdict_json(const std::filesystem::path& output, const Converted& made, st
   Json json{{"passed", made.passed()},
             {"output", to_utf8(output)},
             {"bytes", bytes},
+            {"compressed", made.compressed},
             {"size", made.size},
             {"tolerance", made.tolerance},
             {"vertices", made.vertices},
@@ -73,7 +76,8 @@ Json exported_clip_json(const Converted& made, std::size_t index) {
                  {"lacks_closing_frame", seam.lacks_closing_frame}});
   }
   for (const edit::LoopedClip& looped : made.assembly.looped.clips) {
-    if (looped.clip == index) json["seam_before"] = looped.before.distance;
+    if (looped.clip == index)
+      json.update({{"seam_before", looped.before.distance}, {"jolt", looped.jolt}});
   }
   for (const edit::PinnedClip& pinned : made.assembly.pinned.clips) {
     if (pinned.clip == index)
@@ -84,7 +88,9 @@ Json exported_clip_json(const Converted& made, std::size_t index) {
   }
   const std::vector<edit::RootMotion>& travel = made.assembly.root_motion.clips;
   if (index < travel.size())
-    json.update({{"travel", travel[index].distance}, {"turn", travel[index].turn}});
+    json.update({{"travel", travel[index].distance},
+                 {"turn", travel[index].turn},
+                 {"brought_from", point_json(travel[index].origin)}});
   return json;
 }
 
@@ -160,6 +166,7 @@ Json json_of(const std::filesystem::path& output, const ExportedRig& rig) {
                              {"error_between_samples", clip.error_between_samples},
                              {"travel", clip.travel},
                              {"turn", clip.turn},
+                             {"brought_from", point_json(clip.start)},
                              {"events", array_of(clip.events, event)}});
   }
   return json;

@@ -39,6 +39,12 @@ class Account {
     lines_.emplace_back();
     add("file", fmt::format("{}, {}, {}", counted(made.document.nodes.size(), "node"),
                             counted(made.document.clips.size(), "clip"), kilobytes(bytes)));
+    if (made.compressed) {
+      std::vector<Engine> readers;
+      std::ranges::copy_if(named_engines, std::back_inserter(readers), reads_compressed);
+      add("file",
+          "compressed, so it is only for " + listed(readers) + ", with meshoptimizer's decoder");
+    }
   }
 
   void add(std::string_view label, const std::string& text) {
@@ -78,15 +84,27 @@ class Account {
     count_other_clips();
   }
 
+  /// The clips of a `.rig` that no longer start where their files have them.
+  void add_brought_clips(std::span<const ExportedClip> clips) {
+    Lines rows;
+    for (const ExportedClip& clip : clips) {
+      if (clip.start != Vec3d{})
+        rows.push_back(fmt::format("{}: from {} away, where root_start puts it back", clip.name,
+                                   metres_text(length(clip.start))));
+    }
+    add_each("centred", rows);
+  }
+
   /// What was done to clips on request, and the seams that are left.
   void add_clip_edits() {
     const AssemblyReport& report = made_.assembly;
     if (report.seams.size() != made_.document.clips.size()) return;
     const auto name = [&](std::size_t clip) { return made_.document.clips[clip].name; };
     Lines looped;
-    for (const auto& [clip, before, after] : report.looped.clips) {
-      looped.push_back(fmt::format("{}: a seam of {} is now {}{}", name(clip),
-                                   metres_text(before.distance), metres_text(after.distance),
+    for (const auto& [clip, before, after, jolt] : report.looped.clips) {
+      looped.push_back(fmt::format("{}: a seam of {} and {:.2f} m/s is now {} and {:.2f} m/s{}",
+                                   name(clip), metres_text(before.distance), before.speed,
+                                   metres_text(after.distance), after.speed,
                                    before.lacks_closing_frame ? ", with its closing frame" : ""));
     }
     add_each("looped", looped);
@@ -187,17 +205,34 @@ class Account {
     if (count < rows.size()) add(label, fmt::format("and {} more", rows.size() - count));
   }
 
+  /// Whether the clip has lost its travel and kept its turn, so that it snaps back when it repeats.
+  [[nodiscard]] bool keeps_turn_in_place(std::size_t clip) const {
+    const std::vector<edit::RootMotion>& taken = made_.assembly.root_motion.clips;
+    return clip < taken.size() && !taken[clip].carried.empty() && taken[clip].turn == 0 &&
+           std::abs(made_.assembly.seams[clip].turn) > radians(1.0);
+  }
+
   void add_seams() {
     Lines open;
     std::string first;
     for (std::size_t i = 0; i < made_.assembly.seams.size(); ++i) {
       const edit::Seam& seam = made_.assembly.seams[i];
-      if (!seam.is_cycle || seam.distance <= 2 * made_.tolerance * made_.size) continue;
+      const bool jumps = seam.distance > 2 * made_.tolerance * made_.size;
+      const bool turns = keeps_turn_in_place(i);
+      const bool was_looped =
+          std::ranges::count(made_.assembly.looped.clips, i, &edit::LoopedClip::clip) > 0;
+      if (!seam.is_cycle || was_looped || !(jumps || turns)) continue;
       const std::string& name = made_.document.clips[i].name;
       if (open.empty()) first = name;
-      open.push_back(fmt::format("{}: {} jumps {} from the end to the start{}", name,
-                                 wording_.node(seam.node), metres_text(seam.distance),
-                                 seam.lacks_closing_frame ? ", for want of a closing frame" : ""));
+      std::string& row = open.emplace_back(name + ": ");
+      if (turns)
+        row += fmt::format("it ends turned by {:.0f}°{}", degrees(seam.turn),
+                           jumps ? ", and besides that " : "");
+      if (jumps) {
+        row += fmt::format("{} jumps {} from the end to the start{}", wording_.node(seam.node),
+                           metres_text(seam.distance),
+                           seam.lacks_closing_frame ? ", for want of a closing frame" : "");
+      }
     }
     add_each("seams", open);
     if (open.empty()) return;
@@ -324,6 +359,7 @@ Report report_of(const std::filesystem::path& output, const ExportedRig& exporte
   detail::Account account(output, exported, exported.bytes.size(), options);
   account.add("holds", fmt::format("{} vertices and {}", exported.stored_vertices,
                                    detail::counted(exported.channels.size(), "channel")));
+  account.add_brought_clips(exported.clips);
   account.add_clip_edits();
   account.add_assembly();
   account.add_edits();

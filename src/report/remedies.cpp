@@ -177,12 +177,21 @@ std::string Wording::cause_of(const Converted& output, ExportLimit limit) const 
       return "An engine resamples clips on import, and no rate that it takes has the frames of all "
              "these clips. Put keys on whole frames, and export clips of one rate together.";
     case ExportLimit::loop: {
-      const edit::LoopedClip& worst = *std::ranges::max_element(
-          output.assembly.looped.clips, {}, [](const auto& one) { return one.after.distance; });
-      return fmt::format(
-          "{} still jumps {} from the end of {} to its start. Cut the clip to one cycle with "
-          "--clip, or leave it out of --loop. A clip that turns needs --root-motion.",
-          node(worst.after.node), length(worst.after.distance), clip(worst.clip));
+      const std::vector<edit::LoopedClip>& looped = output.assembly.looped.clips;
+      const edit::LoopedClip& widest =
+          *std::ranges::max_element(looped, {}, [](const auto& one) { return one.after.distance; });
+      const edit::LoopedClip& sharpest =
+          *std::ranges::max_element(looped, {}, &edit::LoopedClip::jolt);
+      const std::string cause =
+          widest.after.distance > 2 * output.tolerance * output.size
+              ? fmt::format("{} still jumps {} from the end of {} to its start",
+                            node(widest.after.node), length(widest.after.distance),
+                            clip(widest.clip))
+              : fmt::format(
+                    "Where {} repeats, a joint's speed still jumps by {} a second more than "
+                    "anywhere else in it",
+                    clip(sharpest.clip), length(sharpest.jolt));
+      return cause + ". Cut the clip to one cycle with --clip, or leave it out of --loop.";
     }
     case ExportLimit::pin: {
       const edit::PinnedClip& worst = *std::ranges::max_element(output.assembly.pinned.clips, {},

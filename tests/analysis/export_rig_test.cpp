@@ -45,6 +45,38 @@ Document two_legs() {
   return document;
 }
 
+TEST(ExportRig, RootStartPutsBackAClipThatWasBroughtAcrossAStage) {
+  Document source = two_legs();
+  source.nodes[0].rest = {};
+  source.clips[0].tracks[0].values = {4, 1, -3, 4, 1, -1};
+  const ExportedRig exported = *export_rig(*assemble({source}));
+  const Rig rig = *Rig::open(exported.bytes);
+  const Clip& walk = rig.clips()[0];
+  Pose pose = rig.skeleton().rest_pose();
+  sample(walk, 0.5F, pose);
+  EXPECT_LT(length(pose.get(1).translation - Vec3f{0, 1, 0}), 1e-3);
+  const VQf place = mul(root_motion(walk, 0, 0.5), root_start(walk));
+  EXPECT_LT(length(transform_point(pose.get(1).translation, place) - Vec3f{4, 1, -2}), 1e-3);
+}
+
+TEST(ExportRig, KeysThatLieOnNoFrameRateHoldThePrecision) {
+  Document source = two_legs();
+  const Track swings{2,
+                     Part::translation,
+                     Interpolation::linear,
+                     {0, 0.0022F, 0.185F, 0.1972F, 1},
+                     {0, -1, 0, 0.1F, -1, 0, -0.2F, -1, 0, 0.2F, -1, 0, 0, -1, 0}};
+  source.clips[0].tracks = {swings};
+  const ExportedRig exported = *export_rig(*assemble({source}), {.keep_travel = {"*"}});
+  EXPECT_TRUE(exported.passed());
+  const Rig rig = *Rig::open(exported.bytes);
+  Pose pose = rig.skeleton().rest_pose();
+  for (std::size_t key = 0; key < swings.times.size(); ++key) {
+    sample(rig.clips()[0], swings.times[key], pose);
+    EXPECT_NEAR(pose.get(2).translation.x, swings.values[3 * key], 1e-4);
+  }
+}
+
 TEST(ExportRig, FootstepsMakeACycleAndTravelBecomesRootMotion) {
   const ExportedRig exported = *export_rig(*assemble({two_legs()}), {.feet = {"left", "right"}});
   const Rig rig = *Rig::open(exported.bytes);

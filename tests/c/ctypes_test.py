@@ -168,6 +168,12 @@ class Tools(unittest.TestCase):
                 "export", "arm.glb", "-o", output, "--keep", "*", "--fps", "60")
             self.assertEqual(Path("from_c.bin").read_bytes(), Path(output).read_bytes())
 
+    def test_compressed_export(self):
+        self.assert_as_command(
+            'rigor_export("arm.glb", "out.glb", &(rigor_export_options){.compress = 1}, &report)',
+            "export", "arm.glb", "-o", "out.glb", "--compress")
+        self.assertEqual(Path("from_c.bin").read_bytes(), Path("out.glb").read_bytes())
+
     def test_export_of_clips_alone(self):
         self.assert_as_command(
             'rigor_export("arm.glb", "out.rig", '

@@ -129,6 +129,8 @@ static void clips_play_into_poses_palettes_and_vertices(const Game* game) {
   size_t count;
   OK(rigor_clip_root_motion(game->rig, WALK, 0, 3, &travel));
   NEAR(travel.translation[2], 3.5, 1e-5);
+  OK(rigor_clip_root_start(game->rig, WALK, &travel));
+  NEAR(travel.translation[2], 0, 1e-5);
   FAILS(rigor_clip_events(game->rig, WALK, 0.1, 2, events, 2, &count), RIGOR_SHORT_BUFFER,
         "needs 3");
   EXPECT(count == 3 && is_text(events[0].name, "RightFoot") && is_text(events[1].name, "LeftFoot"));

@@ -1,6 +1,7 @@
 find_package(Python3 COMPONENTS Interpreter REQUIRED)
 
 foreach(name info_and_pose deep_chain check_and_bake engines export export_rig clips pipeline
+             compress
              shared_export gate reference safety
              retarget warnings)
   add_test(NAME cli.${name}

@@ -27,6 +27,22 @@ class ClipsTest(CommandTest):
         return [{node["name"]: pose["world"][i][9:] for i, node in enumerate(found["nodes"])
                  if node["name"] in NAMES} for pose in found["poses"]]
 
+    def plant_left_foot(self):
+        """Keys its contact as 1 all through the only clip."""
+        gltf = json.loads((self.folder / "hero.gltf").read_text())
+        clip, = gltf["animations"]
+        gltf["accessors"].append({**gltf["accessors"][clip["samplers"][0]["input"]], "count": 1})
+        gltf["accessors"].append({**gltf["accessors"][-1], "byteOffset": 4 * FPS})
+        clip["samplers"].append({"input": len(gltf["accessors"]) - 2,
+                                 "output": len(gltf["accessors"]) - 1})
+        foot = NAMES.index("LeftFoot")
+        gltf["nodes"][foot]["extras"] = {"contact": 1}
+        gltf["extensionsUsed"] = ["KHR_animation_pointer"]
+        clip["channels"].append({"sampler": len(clip["samplers"]) - 1, "target": {
+            "path": "pointer",
+            "extensions": {"KHR_animation_pointer": {"pointer": f"/nodes/{foot}/extras/contact"}}}})
+        (self.folder / "hero.gltf").write_text(json.dumps(gltf))
+
     def test_a_missing_closing_frame_is_reported_and_is_no_turn(self):
         self.hero(walk=walk(frames=FPS - 1))
         clip, = self.export("--root-motion")["clips"]
@@ -59,19 +75,7 @@ class ClipsTest(CommandTest):
     def test_feet_that_cannot_be_pinned_fail_the_export(self):
         # The animator says that a foot is planted all through a stride of 2.4 m.
         write_biped(self.folder / "hero.gltf", {"walk": walk(frames=2 * FPS)})
-        gltf = json.loads((self.folder / "hero.gltf").read_text())
-        clip, = gltf["animations"]
-        gltf["accessors"].append({**gltf["accessors"][clip["samplers"][0]["input"]], "count": 1})
-        gltf["accessors"].append({**gltf["accessors"][-1], "byteOffset": 4 * FPS})
-        clip["samplers"].append({"input": len(gltf["accessors"]) - 2,
-                                 "output": len(gltf["accessors"]) - 1})
-        foot = NAMES.index("LeftFoot")
-        gltf["nodes"][foot]["extras"] = {"contact": 1}
-        gltf["extensionsUsed"] = ["KHR_animation_pointer"]
-        clip["channels"].append({"sampler": len(clip["samplers"]) - 1, "target": {
-            "path": "pointer",
-            "extensions": {"KHR_animation_pointer": {"pointer": f"/nodes/{foot}/extras/contact"}}}})
-        (self.folder / "hero.gltf").write_text(json.dumps(gltf))
+        self.plant_left_foot()
         limit, = self.export("--pin-feet", "walk", status=1)["limits"]
         self.assertEqual(limit["kind"], "pin")
 
@@ -122,10 +126,43 @@ class ClipsTest(CommandTest):
             self.rigor("compare", "hero.gltf", output, status=1)
         self.assertFalse({"meshes", "materials"} & set(glb_json(self.folder / "out.glb")))
 
-    def test_a_file_of_clips_keeps_morph_targets_only_as_a_rig(self):
-        write_biped(self.folder / "hero.gltf", {"walk": walk()}, blinks=True)
+    def test_a_file_of_clips_keeps_the_animation_of_morph_targets(self):
+        write_biped(self.folder / "hero.gltf", {"walk": walk()}, blinks=True, texture="skin.png")
         self.assertIn("blink", self.export("--clips-only", output="out.rig")["channels"])
-        self.assertEqual(self.export("--clips-only", status=1)["lost"], ["morph"])
+        self.export("--clips-only")
+        gltf = glb_json(self.folder / "out.glb")
+        mesh, = gltf["meshes"]
+        self.assertEqual(mesh["extras"]["targetNames"], ["blink"])
+        corners = gltf["accessors"][mesh["primitives"][0]["attributes"]["POSITION"]]
+        self.assertEqual(corners["min"], corners["max"])
+        self.assertNotIn("images", gltf)
+        # On a model that has no clip of its own, it plays as the source does, blink and all.
+        write_biped(self.folder / "bare.gltf", blinks=True)
+        self.rigor("export", "bare.gltf", "out.glb", "-o", "joined.glb", "--for=three")
+        self.rigor("compare", "hero.gltf", "joined.glb", "--tolerance=0.002")
+
+    def test_a_cycle_that_turns_loops_in_place_as_the_report_advises(self):
+        tracks = walk(speed=0)
+        tracks["Hips", "rotation"] = [[0, math.sin(i / 60), 0, math.cos(i / 60)] for i in range(31)]
+        tracks["Hips", "translation"] = [[1 - math.cos(i / 30), 0.82, math.sin(i / 30)]
+                                         for i in range(31)]
+        self.hero(bend=tracks)
+        flags = "export", "hero.gltf", "-o", "out.glb", "--for=three", "--in-place"
+        self.assertRegex(self.rigor(*flags).stdout, r"ends turned by 57°\s.*--loop bend")
+        self.assertNotIn("--loop", self.rigor(*flags, "--loop", "bend").stdout)
+        first, last = self.places("out.glb", "bend", 0, 1)
+        for name in NAMES:
+            self.assert_near(last[name], first[name], 0.002)
+
+    def test_a_rig_says_which_clips_it_brought_across_the_stage(self):
+        tracks = walk()
+        for place in tracks["Hips", "translation"]:
+            place[0] += 3
+        self.hero(take=tracks, walk=walk())
+        take, own = self.export(output="out.rig")["clips"]
+        self.assert_near(take["brought_from"] + own["brought_from"], [3, 0, 0, 0, 0, 0])
+        self.assertRegex(self.rigor("export", "hero.gltf", "-o", "out.rig").stdout,
+                         r"centred +take: from 3")
 
     def test_the_page_draws_the_path_and_the_footprints(self):
         self.hero(**{"<walk>": walk()})

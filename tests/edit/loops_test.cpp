@@ -35,6 +35,16 @@ void bend(Document& document, std::string_view name, Angle angle) {
   tracks.push_back(std::move(bent));
 }
 
+/// How the head's velocity jumps at the seam of a clip of one second. On each side it is that of
+/// the parabola through three frames.
+double kink_of_head(const Document& document) {
+  const auto velocity = [&](double time, double step) {
+    const auto at = [&](int k) { return place_of(document, "Head", {0, time + k * step}); };
+    return (at(1) * 4.0 - at(0) * 3.0 - at(2)) / (2 * step);
+  };
+  return length(velocity(0, a_frame) - velocity(1, -a_frame));
+}
+
 TEST(Seams, AreHowFarAJointJumpsTravelAside) {
   Document document = biped_with(walk_along(straight(1.2)));
   EXPECT_LT(edit::measure_seams(document)->at(0).distance, 1e-5);
@@ -76,12 +86,21 @@ TEST(LoopClips, ClosesThePoseAndKeepsPlantedFeetPlanted) {
 TEST(LoopClips, TakesTheKinkOutOfTheSeam) {
   Document source = biped_with(walk_along(straight(1.2)));
   bend(source, "Spine", [](double t) { return 0.5 * std::sin(std::numbers::pi * t); });
-  const auto kink = [](const Document& document) {
-    const auto head_at = [&](double time) { return place_of(document, "Head", {0, time}); };
-    return length((head_at(a_frame) - head_at(0)) - (head_at(1) - head_at(1 - a_frame))) / a_frame;
-  };
-  ASSERT_GT(kink(source), 1.2);
-  EXPECT_LT(kink(edited(edit::loop_clips(source, every_clip)).document), 0.1);
+  ASSERT_GT(kink_of_head(source), 1.2);
+  // The head is 0.4 from the spine, which turns at π/2 a second one way and then the other.
+  EXPECT_NEAR(*edit::measure_jolt(source, 0), 0.4 * std::numbers::pi, 0.05);
+  const auto [result, cost] = edited(edit::loop_clips(source, every_clip));
+  EXPECT_LT(kink_of_head(result), 0.1);
+  EXPECT_LT(cost.clips.at(0).jolt, 0.1);
+}
+
+TEST(LoopClips, ASnapInTheMiddleOfATakeExcusesNoKinkAtItsSeam) {
+  Document source = biped_with(walk_along(straight(1.2)));
+  bend(source, "Spine", [](double t) {
+    return 0.3 * std::sin(std::numbers::pi * t) + 0.05 * t +
+           std::max(0.2 - 3 * std::abs(t - 0.5), 0.0);
+  });
+  EXPECT_LT(kink_of_head(edited(edit::loop_clips(source, every_clip)).document), 0.1);
 }
 
 TEST(LoopClips, ClosesChannelsAndLeavesASmoothCycleAsItIs) {

@@ -138,6 +138,55 @@ TEST(Travel, AClimbIsTravelAndAJumpsHeightIsNot) {
   EXPECT_THAT(travel_at(cost, 1.6), IsNear(Vec3d{0, 0, 1.5}, 1e-4));
 }
 
+/// The whole body at one offset, in a crouch.
+doc::Clip carried_by(const std::function<Vec3d(double)>& offset, double seconds) {
+  const auto from = [&](const Vec3d& place) -> Course {
+    return [=](double t) { return VQd{.translation = place + offset(t)}; };
+  };
+  return biped_clip("carried", seconds, from({0, 0.9, 0}), from({0.1, 0.08, 0}),
+                    from({-0.1, 0.08, 0}));
+}
+
+TEST(Travel, ALandingOrATakeOffOnFlatGroundIsNoClimb) {
+  for (const double forwards : {0.0, 1.0}) {
+    const auto fall = [=](double t) {
+      const double left = std::max(1 - t / 0.4, 0.0);
+      return Vec3d{0, 0.18 * left, -forwards * left};
+    };
+    const auto rise = [&](double t) { return fall(0.7 - t) - fall(0.7); };
+    for (const doc::Clip& clip : {carried_by(fall, 0.7), carried_by(rise, 0.7)}) {
+      const edit::RootMotionCost cost = in_place(biped_with(clip)).cost;
+      for (const double time : {0.2, 0.5, 0.7}) EXPECT_EQ(travel_at(cost, time).y, 0);
+    }
+  }
+}
+
+TEST(Travel, GettingUpFromBesideTheSpotStartsAndEndsAsItWasPosed) {
+  Document source = biped_with({.name = "get up", .end = 2});
+  source.clips[0].tracks = {sampled_track(hips, Part::translation, 61, 2,
+                                          [](double t) {
+                                            return Vec3d{0, 0.2 + 0.4 * t, 0.35 * t - 0.7};
+                                          }),
+                            sampled_track(hips, Part::rotation, 61, 2, [](double t) {
+                              return from_axis_angle(Vec3d{1, 0, 0}, 0.75 * t - 1.5);
+                            })};
+  const auto [result, cost] = in_place(source);
+  EXPECT_EQ(cost.clips[0].origin, Vec3d{});
+  EXPECT_THAT(place_of(result, "Hips", {0, 0}), IsNear(Vec3d{0, 0.2, -0.7}, 1e-4));
+  EXPECT_THAT(place_of(result, "Hips", {0, 2}), IsNear(Vec3d{0, 1, 0}, 1e-4));
+}
+
+TEST(Travel, AClipGoesOnFromWhereAnotherStandsStill) {
+  Document source = biped_with(walk_along([](double t) {
+    return VQd{.translation = {0.6, 0, t}};
+  }));
+  EXPECT_THAT(in_place(source).cost.clips[0].origin, IsNear(Vec3d{0.6, 0, 0}, 1e-4));
+  source.clips.push_back(carried_by([](double) { return Vec3d{0.6, 0, 0}; }, 1));
+  const Document result = edited(edit::extract_root_motion(source)).document;
+  for (const std::size_t clip : {0U, 1U})
+    EXPECT_NEAR(place_of(result, "Hips", {clip, 0}).x, 0.6, 1e-4);
+}
+
 TEST(Travel, ABendIsFollowedAlongItsArc) {
   const Course bend = [](double t) {
     return VQd{from_axis_angle(Vec3d{0, 1, 0}, 0.5 * t),

@@ -1,5 +1,8 @@
-import { LoadAssetContainerAsync, Logger, NullEngine, Scene, Vector3 } from '@babylonjs/core';
+import {
+  LoadAssetContainerAsync, Logger, NullEngine, Scene, Tools, Vector3,
+} from '@babylonjs/core';
 import '@babylonjs/loaders/glTF/index.js';
+import { MeshoptDecoder } from 'meshoptimizer';
 
 import { answerJobs, vertexStep } from './jobs.mjs';
 
@@ -21,16 +24,20 @@ function look(assets) {
   return pose;
 }
 
-// Babylon would fetch these decoders from the web. The exports under test must not need them.
-const extensionOptions = {
-  EXT_meshopt_compression: { enabled: false },
+// Babylon would fetch its decoders from the web. Only a compressed export may need one, and that
+// comes from meshoptimizer's own package.
+globalThis.MeshoptDecoder = MeshoptDecoder;
+Tools.LoadBabylonScriptAsync = async () => {};
+const optionsFor = (compressed) => ({
+  EXT_meshopt_compression: { enabled: compressed },
   KHR_meshopt_compression: { enabled: false },
   KHR_draco_mesh_compression: { enabled: false },
-};
+});
 
 Logger.LogLevels = Logger.ErrorLogLevel;
 const engine = new NullEngine();
-await answerJobs(async (bytes, { moments }) => {
+await answerJobs(async (bytes, { moments, compressed }) => {
+  const extensionOptions = optionsFor(compressed);
   const scene = new Scene(engine);
   scene.useRightHandedSystem = true;
   const assets = await LoadAssetContainerAsync(bytes, scene, {

@@ -1,4 +1,5 @@
 import { AnimationMixer, LoopOnce, Texture, Vector3 } from 'three';
+import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 import { answerJobs, vertexStep } from './jobs.mjs';
@@ -19,12 +20,13 @@ function look(scene) {
   return pose;
 }
 
-await answerJobs(async (bytes, { moments }) => {
+await answerJobs(async (bytes, { moments, compressed }) => {
   // Node cannot decode images, and they move nothing.
   const loader = new GLTFLoader().register(() => ({
     name: 'no_images',
     loadTexture: async () => new Texture(),
   }));
+  if (compressed) loader.setMeshoptDecoder(MeshoptDecoder);
   const { scene, animations } = await loader.parseAsync(bytes.buffer, '');
   const mixer = new AnimationMixer(scene);
   return moments.map(({ clip, time }) => {

@@ -29,6 +29,7 @@ PLAYERS = {
     "blender": [*BLENDER, "--python", HERE / "play_blender.py", "--"],
     "godot": ["godot3-server", "--editor", "--path", "godot", "--"],
 }
+DECODERS = "three", "babylon"  #: The players that read a compressed export.
 # What an engine's own arithmetic adds, as a share of the size. Godot keeps weights in 16 bits.
 OWN_ERRORS = {"three": 2e-5, "babylon": 2e-5, "blender": 5e-5, "godot": 2e-4}
 # Blender is slow to import, so it gets one model in this many. Godot 3 gets only generated rigs.
@@ -119,8 +120,10 @@ class Bench:
                 *(Source(f"{source.name}+gltfpack", file, plain)
                   for (source, file), plain in zip(packed, unpacked) if shows_something(plain))]
 
-    def exported(self, source):
-        file, report = self.rigor("export", source.file, source.name, f"--for={','.join(PLAYERS)}")
+    def exported(self, source, compress=False):
+        engines = DECODERS if compress else PLAYERS
+        file, report = self.rigor("export", source.file, source.name + "+compress" * compress,
+                                  f"--for={','.join(engines)}", *["--compress"] * compress)
         if source.is_generated and not report["passed"] and source.name != "six-weights":
             sys.exit(f"{source.name} is over the tolerance: {report}")
         reference = Gltf.read(source.plain)
@@ -226,8 +229,9 @@ def fits_sliders(case):
 
 
 def cases_for(engine, cases):
-    if engine not in ("blender", "godot"):
+    if engine in DECODERS:
         return cases
+    cases = [case for case in cases if not case.report["compressed"]]
     generated = [case for case in cases if case.source.is_generated]
     others = [case for case in cases if not case.source.is_generated]
     if engine == "godot":
@@ -259,13 +263,15 @@ def main():
         sources += bench.model_sources(models or ([] if arguments.quick else shared_models()))
         cases = in_parallel(bench.exported, bench.with_converted(sources))
         cases += [bench.baked(case) for case in cases[:2]]
+        cases += in_parallel(lambda source: bench.exported(source, compress=True), sources)
         if "blender" in arguments.engines:
             cases += bench.blender_script_cases(12)
 
         results = validate(bench, cases)
         for engine in arguments.engines:
             chosen = cases_for(engine, cases)
-            jobs = [{"file": case.file, "moments": case.moments} for case in chosen]
+            jobs = [{"file": case.file, "moments": case.moments,
+                     "compressed": case.report["compressed"]} for case in chosen]
             results += [judge(engine, case, poses)
                         for case, poses in zip(chosen, bench.ask(PLAYERS[engine], jobs))]
     print(f"{sum(results)} of {len(results)} passed")

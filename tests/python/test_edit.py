@@ -75,6 +75,14 @@ def test_export_says_what_it_did(arm, tmp_path):
         rigor.export(arm, engines="three").save(arm)
 
 
+def test_an_export_or_a_bake_is_compressed_for_the_engines_that_read_that(arm):
+    for make in (rigor.export, rigor.bake):
+        made = make(arm, compress=True)
+        assert made.passed and b"EXT_meshopt_compression" in made.glb
+        with pytest.raises(rigor.Error, match="Unity cannot read"):
+            make(arm, compress=True, engines="unity")
+
+
 def test_an_exports_page_names_its_model_and_its_tolerance(arm):
     page = rigor.export(arm, engines="three", tolerance=0.0025).html()
     assert f"{arm.stem} (exported).glb" in page and "The tolerance is 0.25%" in page

@@ -12,6 +12,7 @@ struct BakeOptions {
   /// `aligned`, and cannot shear. For `Engine::classic` alone it is exact, shear included.
   std::vector<Engine> engines{};
   std::vector<WarningKind> accept{};  ///< As in `CheckOptions`.
+  bool compress = false;  ///< As in `ExportOptions`. No `engines` still stands for the three rules.
 };
 
 struct Baked : Converted {

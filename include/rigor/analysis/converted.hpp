@@ -19,7 +19,7 @@ enum class ExportLimit : std::uint8_t {
   merge,       ///< A file's clips do not play on the model as they do in that file.
   resampling,  ///< An engine resamples, and none of its rates has the source's frames.
   engine,      ///< An engine cannot load or bind something else. See `obstacles`.
-  loop,        ///< A clip that was to be looped still has a seam.
+  loop,        ///< A clip that was to be looped still has a seam, in pose or in speed.
   pin,         ///< A foot that was to be pinned still slides.
   mirror,      ///< A mirrored clip is no true image.
   keys,        ///< None of those: no keys were found that come close enough.
@@ -28,6 +28,9 @@ enum class ExportLimit : std::uint8_t {
 
 /// How far a pinned foot may slide, as a share of the model's size.
 inline constexpr double most_pinned_slide = 0.005;
+
+/// How much of a jolt a looped clip may keep, in the model's sizes a second.
+inline constexpr double most_looped_jolt = 0.1;
 
 /// The enumerator's own name, which JSON and Python use too.
 [[nodiscard]] std::string_view to_string(ExportLimit limit);
@@ -54,6 +57,8 @@ struct Converted : Deviation {
   edit::KeysCost keys{};  ///< It starts from the refitted keys. `ClipOrigin` counts the sources'.
   edit::ConnectCost connected{};
   std::vector<edit::RootMotion> stored_travel{};  ///< The root motion of each clip of a `.rig`.
+  bool compressed =
+      false;  ///< The file has the numbers of `document` rounded, and needs a decoder.
 
   double tolerance = 0;
   double size = 1;                      ///< As in `CheckReport`, in metres.

@@ -87,6 +87,9 @@ inline constexpr double most_import_fps = 120;
 /// common.
 [[nodiscard]] bool lacks_extension(Engine engine, std::string_view name);
 
+/// Whether it loads a file that `ExportOptions::compress` made.
+[[nodiscard]] bool reads_compressed(Engine engine);
+
 /// The enumerator's own name, which `--for`, JSON and Python use too.
 [[nodiscard]] std::string_view to_string(Engine engine);
 

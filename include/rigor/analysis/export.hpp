@@ -18,6 +18,9 @@ struct ExportOptions {
   std::vector<WarningKind> accept{};  ///< As in `CheckOptions`.
   /// Leaves meshes, materials and images out of the file, and so out of the verdict.
   bool clips_only = false;
+  /// Rounds and encodes meshes and keys with meshoptimizer, inside the same tolerance. It refuses
+  /// an engine that cannot read that, and no `engines` then stands for those that can.
+  bool compress = false;
 };
 
 struct Exported : Converted {

@@ -36,6 +36,7 @@ struct ExportedClip {
   double travel = 0;  ///< Of the root motion that it holds, from its start to its end.
   double turn = 0;    ///< Radians, anticlockwise from above.
   std::vector<doc::Event> events{};
+  Vec3d start{};  ///< As `root_start` gives it: not zero if the clip was brought across a stage.
 };
 
 /// A `.rig` file, and what it holds.

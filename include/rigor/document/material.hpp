@@ -3,6 +3,7 @@
 #include <array>
 
 #include "rigor/document/common.hpp"
+#include "rigor/runtime/material.hpp"
 
 namespace rigor::doc {
 
@@ -16,7 +17,7 @@ struct Image {
   bool operator==(const Image&) const = default;
 };
 
-enum class Wrap : std::uint8_t { repeat, clamp, mirror };
+using Wrap = TextureWrap;
 
 /// The values are OpenGL's, as in glTF. `automatic` leaves it to the engine.
 enum class Filter : std::uint16_t {
@@ -65,40 +66,10 @@ struct TextureSlot {
   bool operator==(const TextureSlot&) const = default;
 };
 
-enum class AlphaMode : std::uint8_t { opaque, mask, blend };
+using AlphaMode = Transparency;
 
-/// glTF's metallic-roughness model, with its defaults. Each factor multiplies its texture.
-struct Material {
-  std::string name{};
-  std::array<float, 4> base_color{1, 1, 1, 1};  ///< Linear RGB, and opacity.
-  float metallic = 1;
-  float roughness = 1;
-  Vec3f emissive{};  ///< Linear RGB, from 0 to 1.
-  float emissive_strength = 1;
-  float normal_scale = 1;
-  float occlusion_strength = 1;
-  float transmission = 0;  ///< The share of light that passes through, as it does through glass.
-
-  TextureSlot base_color_texture{};
-  TextureSlot metallic_roughness_texture{};  ///< Roughness in green, metalness in blue.
-  TextureSlot emissive_texture{};
-  TextureSlot normal_texture{};
-  TextureSlot occlusion_texture{};  ///< In red.
-
-  AlphaMode alpha_mode = AlphaMode::opaque;
-  float alpha_cutoff = 0.5F;  ///< For `mask`.
-  bool double_sided = false;
-  bool unlit = false;
-
-  std::vector<Property> properties{};
-  Provenance provenance{};
-
-  bool operator==(const Material&) const = default;
-};
-
-/// Every texture slot of a material, for code that treats them alike.
-inline constexpr std::array texture_slots{
-    &Material::base_color_texture, &Material::metallic_roughness_texture,
-    &Material::emissive_texture, &Material::normal_texture, &Material::occlusion_texture};
+/// glTF's metallic-roughness model. `BasicMaterial` lists its members.
+using Material = BasicMaterial<std::string, TextureSlot, std::vector<Property>, Provenance>;
+inline constexpr std::array texture_slots = Material::textures();
 
 }  // namespace rigor::doc

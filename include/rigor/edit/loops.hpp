@@ -17,15 +17,21 @@ struct Seam {
   std::uint32_t node = 0;  ///< That joint.
   /// The most that a joint's velocity jumps, in units a second, beyond how it changes nearby.
   double speed = 0;
+  double turn = 0;  ///< Radians of the travel's turn, which is no part of the jump.
 };
 
 /// One for each clip.
 Result<std::vector<Seam>> measure_seams(const Document& document);
 
+/// How much more some joint's velocity jumps at the clip's seam than it does anywhere else in the
+/// clip, in units a second. Refuses a clip that is out of range.
+Result<double> measure_jolt(const Document& document, std::size_t clip);
+
 struct LoopedClip {
   std::size_t clip = 0;
   Seam before{};
   Seam after{};
+  double jolt = 0;  ///< What is left, as `measure_jolt` gives it.
 };
 
 struct LoopCost {

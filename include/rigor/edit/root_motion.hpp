@@ -13,6 +13,8 @@ struct RootMotionOptions {
   bool to_root_joint = false;
   /// Patterns of the names of clips that stay as they are. Each must fit some clip.
   std::vector<std::string> keep_travel{};
+  /// Patterns of the clips that give up their turn even without `turn`, as one that repeats must.
+  std::vector<std::string> take_turn{};
 };
 
 /// What was taken out of one clip. It starts as the identity. Applied after the new world transform
@@ -21,7 +23,7 @@ struct RootMotionOptions {
 struct RootMotion {
   Track translation{};  ///< In world space. Its `joint` is the hips. It rises only in a climb.
   Track rotation{};     ///< About the up axis.
-  /// Where the clip began, if that was far from the rest pose. It now begins at the rest pose
+  /// Where the clip began, if that was across the stage. It now begins at the rest pose
   /// instead or, with `to_root_joint`, the root begins under it.
   Vec3d origin{};
   double distance = 0;  ///< From the start to the end, in a straight line.

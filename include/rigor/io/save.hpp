@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "rigor/document.hpp"
+#include "rigor/document/precision.hpp"
 
 namespace rigor {
 
@@ -24,6 +25,9 @@ struct GlbOptions {
   /// Arranges scenes as importers need them. A file without one gets one, a scene holds the joints
   /// of its skinned meshes, and a rig that several scenes share stays only in the first to open.
   bool mend_scenes = false;
+  /// Rounds meshes and keys this far, and encodes them with `EXT_meshopt_compression`. Vertices are
+  /// welded and reordered. Its lists are those of the document as `conform_to_gltf` leaves it.
+  std::optional<doc::Precision> compress{};
 };
 
 struct Glb {

@@ -35,9 +35,18 @@ struct RigTexture {
 
 enum class Transparency : std::uint8_t { opaque, mask, blend };
 
-/// glTF's metallic-roughness model, with its defaults. Each factor multiplies its texture.
-struct RigMaterial {
-  std::string_view name{};
+namespace detail {
+struct NotKept {
+  bool operator==(const NotKept&) const = default;
+};
+}  // namespace detail
+
+/// glTF's metallic-roughness model, with its defaults. Each factor multiplies its texture. A rig
+/// and a document differ only in how they hold a name and a texture, and in the last two members.
+template <class Name, class TextureUse, class Properties = detail::NotKept,
+          class Provenance = detail::NotKept>
+struct BasicMaterial {
+  Name name{};
   std::array<float, 4> base_color{1, 1, 1, 1};  ///< Linear RGB, and opacity.
   float metallic = 1;
   float roughness = 1;
@@ -47,23 +56,31 @@ struct RigMaterial {
   float occlusion_strength = 1;
   float transmission = 0;  ///< The share of light that passes through, as it does through glass.
 
-  RigTexture base_color_texture{};
-  RigTexture metallic_roughness_texture{};  ///< Roughness in green, metalness in blue.
-  RigTexture emissive_texture{};
-  RigTexture normal_texture{};
-  RigTexture occlusion_texture{};  ///< In red.
+  TextureUse base_color_texture{};
+  TextureUse metallic_roughness_texture{};  ///< Roughness in green, metalness in blue.
+  TextureUse emissive_texture{};
+  TextureUse normal_texture{};
+  TextureUse occlusion_texture{};  ///< In red.
 
   Transparency alpha_mode = Transparency::opaque;
   float alpha_cutoff = 0.5F;  ///< For `mask`.
   bool double_sided = false;
   bool unlit = false;
 
-  bool operator==(const RigMaterial&) const = default;
+  Properties properties{};
+  Provenance provenance{};
+
+  bool operator==(const BasicMaterial&) const = default;
+
+  /// Every texture, for code that treats them alike.
+  static constexpr auto textures() {
+    return std::array{&BasicMaterial::base_color_texture,
+                      &BasicMaterial::metallic_roughness_texture, &BasicMaterial::emissive_texture,
+                      &BasicMaterial::normal_texture, &BasicMaterial::occlusion_texture};
+  }
 };
 
-/// Every texture of a material, for code that treats them alike.
-inline constexpr std::array rig_textures{
-    &RigMaterial::base_color_texture, &RigMaterial::metallic_roughness_texture,
-    &RigMaterial::emissive_texture, &RigMaterial::normal_texture, &RigMaterial::occlusion_texture};
+using RigMaterial = BasicMaterial<std::string_view, RigTexture>;
+inline constexpr std::array rig_textures = RigMaterial::textures();
 
 }  // namespace rigor

@@ -48,8 +48,13 @@ class Cycle {
 /// its place becomes `mul(root_motion(clip, from, to), place)`. `to` may be before `from`.
 [[nodiscard]] VQf root_motion(const Clip& clip, double from, double to);
 
-/// The same over the `elapsed` seconds of each of the character's clips, blended as their poses are
-/// at the joint that the motion was taken from. Additive layers add none.
+/// Where the clip's own file had the character at its start. It is the identity unless the export
+/// brought the clip from across a stage. Start the character there to play the clip as it was
+/// staged.
+[[nodiscard]] VQf root_start(const Clip& clip);
+
+/// `root_motion` over the `elapsed` seconds of each of the character's clips, blended as their
+/// poses are at the joint that the motion was taken from. Additive layers add none.
 [[nodiscard]] VQf root_motion(const Character& character);
 
 /// A number that clips animate beside the pose: a morph target's weight, or one of your own.

@@ -124,8 +124,7 @@ class Assembler {
     if (std::ranges::any_of(report_.clips, &ClipOrigin::is_changed))
       inputs_.references.emplace_back(own_reference(reference_asset(document_))).clips.clear();
     if (!retargeted_.empty()) inputs_.tests.push_back(std::move(retargeted_).test(document_));
-    if (options_.root_motion)
-      report_.root_motion = run_edit(document_, edit::extract_root_motion, *options_.root_motion);
+    take_out_travel(document_, options_, report_);
     pair_clips();
     inputs_.assembled = reference_asset(document_);
     return {std::move(document_), std::move(report_),

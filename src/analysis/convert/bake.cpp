@@ -17,7 +17,8 @@ namespace {
 constexpr double share_of_a_track = 0.25;
 
 std::vector<Engine> engines_of(const BakeOptions& options) {
-  if (!options.engines.empty()) return options.engines;
+  if (!options.engines.empty())
+    return options.compress ? engines_for_compression(options.engines) : options.engines;
   return {Engine::classic, Engine::softimage, Engine::aligned};
 }
 
@@ -31,7 +32,8 @@ Baked bake_asset(const Asset& asset, const BakeOptions& options,
   // A bake keeps the times that glTF can hold, so the reference has them too.
   conform(start, 0);
   const std::vector<Engine> engines = engines_of(options);
-  const Judge judge({engines, options.tolerance, {}, options.accept}, start.document);
+  const Judge judge({engines, options.tolerance, {}, options.accept, false, options.compress},
+                    start.document);
 
   const Edit refit = [&](Converted& output, double budget) {
     edit::RefitOptions how = refit_for(engines, share_of_a_track * budget * options.tolerance);
@@ -58,7 +60,7 @@ Baked bake_asset(const Asset& asset, const BakeOptions& options,
                         only_for({Engine::babylon}, engines,
                                  edit_by(edit::complete_clips, edit::PartialClips::complete)),
                         edit_into(&Converted::connected, edit::connect_skins)},
-               .write = glb_writer<Baked>(engines)},
+               .write = glb_writer<Baked>(judge)},
               judge);
   baked.nodes_added = baked.result->skeleton.size() - asset.skeleton.size();
   return baked;

@@ -4,7 +4,6 @@
 
 #include "convert/edits.hpp"
 #include "rigor/document/detail/pass_down.hpp"
-#include "rigor/document/detail/places.hpp"
 #include "rigor/tracks.hpp"
 
 namespace rigor::detail {
@@ -43,12 +42,15 @@ Document as_read_back(const Converted& output, Travels travels) {
 double allowance(const Converted& output) { return 2 * output.tolerance * output.size; }
 
 void test_loops(Converted& output, Travels travels) {
-  const std::vector<edit::Seam> seams =
-      value_or_refuse(edit::measure_seams(as_read_back(output, travels)));
+  const Document document = as_read_back(output, travels);
+  const std::vector<edit::Seam> seams = value_or_refuse(edit::measure_seams(document));
   bool is_open = false;
   for (edit::LoopedClip& looped : output.assembly.looped.clips) {
     looped.after = output.assembly.seams[looped.clip] = seams[looped.clip];
-    is_open |= looped.after.distance > allowance(output);
+    looped.jolt = value_or_refuse(edit::measure_jolt(document, looped.clip));
+    // A joint may be off by the allowance from one thirtieth of a second to the next.
+    is_open |= looped.after.distance > allowance(output) ||
+               looped.jolt > std::max(most_looped_jolt * output.size, 30 * allowance(output));
   }
   if (is_open) output.limits.push_back(ExportLimit::loop);
 }
@@ -125,6 +127,13 @@ std::vector<OwnTest> edit_clips(Document& document, const AssembleOptions& optio
   return tests;
 }
 
+void take_out_travel(Document& document, const AssembleOptions& options, AssemblyReport& report) {
+  if (!options.root_motion) return;
+  edit::RootMotionOptions how = *options.root_motion;
+  how.take_turn.insert(how.take_turn.end(), options.loop.begin(), options.loop.end());
+  report.root_motion = run_edit(document, edit::extract_root_motion, how);
+}
+
 void survey_clips(Document& document, AssemblyReport& report) {
   report.seams = value_or_refuse(edit::measure_seams(document));
   std::vector<std::size_t> channels;
@@ -133,43 +142,6 @@ void survey_clips(Document& document, AssemblyReport& report) {
   report.contacts = run_edit(document, edit::find_contacts, std::span<const std::string>());
   // Only a `.rig` is to hold the new channels.
   for (std::size_t i = 0; i < channels.size(); ++i) document.clips[i].channels.resize(channels[i]);
-}
-
-void drop_warnings_about_meshes(Document& document) {
-  std::erase_if(document.warnings, [](const Warning& warning) {
-    return warning.kind == WarningKind::mesh || warning.kind == WarningKind::material ||
-           warning.kind == WarningKind::texture || warning.kind == WarningKind::deformer;
-  });
-}
-
-void keep_only_clips(Document& document) {
-  drop_warnings_about_meshes(document);
-  for (std::size_t i = 0; i < document.clips.size(); ++i) {
-    doc::Clip& clip = document.clips[i];
-    const auto drives_a_mesh = [](const doc::Channel& channel) {
-      return channel.kind == doc::ChannelKind::morph_weight ||
-             channel.kind == doc::ChannelKind::other;
-    };
-    const auto is_seen = [&](const doc::Channel& channel) {
-      return drives_a_mesh(channel) &&
-             std::ranges::any_of(channel.values, [](float value) { return value != 0; });
-    };
-    if (std::ranges::any_of(clip.channels, is_seen)) {
-      document.warnings.push_back(
-          {WarningKind::morph, Severity::loss, place_of("clips", i, clip.name),
-           "glTF cannot animate morph targets or materials without their mesh; a .rig of clips "
-           "keeps morph targets"});
-    }
-    std::erase_if(clip.channels, drives_a_mesh);
-  }
-  for (doc::Node& node : document.nodes) {
-    node.mesh = node.skin = std::nullopt;
-    node.morph_weights.clear();
-  }
-  document.meshes.clear();
-  document.materials.clear();
-  document.textures.clear();
-  document.images.clear();
 }
 
 }  // namespace rigor::detail

@@ -14,10 +14,8 @@ namespace rigor::detail {
 /// Notes each clip's seam and contacts in `report`, while the clips still have their travel.
 void survey_clips(Document& document, AssemblyReport& report);
 
-/// What became of meshes and their looks does not matter to a file that holds only clips.
-void drop_warnings_about_meshes(Document& document);
-
-/// Takes away the meshes and all that dresses them, for a file that holds only clips.
-void keep_only_clips(Document& document);
+/// As `options.root_motion` asks. A clip that was looped gives up its turn too, or it would not
+/// loop.
+void take_out_travel(Document& document, const AssembleOptions& options, AssemblyReport& report);
 
 }  // namespace rigor::detail

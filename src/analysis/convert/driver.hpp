@@ -2,6 +2,7 @@
 /// closer keys while that helps. A bake, a GLB and a `.rig` differ only in their recipes.
 #pragma once
 
+#include "convert/compression.hpp"
 #include "convert/edits.hpp"
 #include "convert/judge.hpp"
 #include "rigor/io/save.hpp"
@@ -22,11 +23,14 @@ inline void conform(Converted& output, double /*budget*/) {
   output.document = value_or_refuse(conform_to_gltf(std::move(output.document)));
 }
 
-/// Writes a file that needs no extension which one of `engines` lacks.
+/// Writes a file that needs no extension which one of the engines lacks.
 template <class Output>
-auto glb_writer(const std::vector<Engine>& engines) {
-  return [engines](Output& output, double /*budget*/) -> std::string_view {
-    Glb glb = value_or_refuse(to_glb(output.document, glb_options_for(engines, output.document)));
+auto glb_writer(const Judge& judge) {
+  return [&judge](Output& output, double budget) -> std::string_view {
+    GlbOptions options = glb_options_for(judge.goal().engines, output.document);
+    output.compressed = judge.goal().compress;
+    if (output.compressed) options.compress = precision_for(output.document, judge, budget);
+    Glb glb = value_or_refuse(to_glb(output.document, options));
     std::ranges::move(glb.warnings, std::back_inserter(output.document.warnings));
     return output.glb = std::move(glb.bytes);
   };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "convert/clip_edits.hpp"
+#include "convert/clips_only.hpp"
 #include "convert/driver.hpp"
 
 namespace rigor {
@@ -28,6 +28,7 @@ Recipe<Exported> glb_recipe(const Judge& judge, const ExportOptions& options,
   };
   const Edit choose_keys = [&goal, size = smallest_moving_size(*judge.source())](Converted& output,
                                                                                  double budget) {
+    if (goal.compress) budget *= share_before_rounding;
     output.keys =
         goal.fps ? run_edit(output.document, edit::resample_keys, *goal.fps)
                  : run_edit(output.document, edit::reduce_keys, budget * goal.tolerance * size);
@@ -50,13 +51,15 @@ Recipe<Exported> glb_recipe(const Judge& judge, const ExportOptions& options,
                only_for({Engine::three, Engine::bevy}, goal.engines,
                         edit_by(edit::rename_siblings)),
                edit_into(&Converted::connected, edit::connect_skins), drop_meshes},
-      .write = glb_writer<Exported>(goal.engines)};
+      .write = glb_writer<Exported>(judge)};
 }
 
 Exported export_assembly(Assembly assembly, const ExportOptions& options) {
   require_nodes(assembly);
-  std::vector<Engine> engines = or_all_engines(options.engines);
-  const Judge judge({engines, options.tolerance, options.fps, options.accept, options.clips_only},
+  std::vector<Engine> engines =
+      options.compress ? engines_for_compression(options.engines) : or_all_engines(options.engines);
+  const Judge judge({engines, options.tolerance, options.fps, options.accept, options.clips_only,
+                     options.compress},
                     assembly.document, assembly.inputs);
   Exported start;
   start.document = std::move(assembly.document);

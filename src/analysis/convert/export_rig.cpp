@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "convert/clip_edits.hpp"
+#include "convert/clips_only.hpp"
 #include "convert/driver.hpp"
 #include "export/rig_parts.hpp"
 #include "rigor/base/detail/names.hpp"
@@ -43,8 +43,8 @@ void key_both_ends(doc::Clip& clip) {
   if (times != clip.tracks[0].times) clip.tracks[0] = with_keys_at(clip.tracks[0], times);
 }
 
-/// The character's place over the clip. It starts where the source did, so that a reader can put
-/// the clip back there; playing uses only its changes.
+/// The character's place over the clip. It starts where the source did, which `root_start`
+/// gives; playing uses only its changes.
 std::vector<Track> root_motion_tracks(const edit::RootMotion& motion) {
   if (motion.translation.times.size() < 2) return {};
   return {change_space(motion.translation, {.parent = {.translation = motion.origin}}),
@@ -172,7 +172,8 @@ class RigWriter {
                               .fps = packed[i]->fps,
                               .travel = travels ? travel_[i].distance : 0,
                               .turn = travels ? travel_[i].turn : 0,
-                              .events = source.events});
+                              .events = source.events,
+                              .start = travel_[i].origin});
     }
     std::vector<std::vector<std::uint32_t>> carried;
     carried.reserve(travel_.size());

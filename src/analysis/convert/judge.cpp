@@ -136,8 +136,9 @@ EngineMeter Judge::measure(std::string_view bytes, Converted& output) const {
   output.result =
       std::make_shared<const Asset>(or_refuse(load_from_memory(bytes), "its own output"));
   std::vector<Pairing> pairings = pair_with(*output.result, references_);
-  // Without a clip, only bending the joints shows what fewer weights do.
-  if (output.weights.refitted > 0 && output.refit.refitted.empty() && !has_any_motion(*source_))
+  // Without a clip, only bending the joints shows what fewer or coarser weights do.
+  if ((output.weights.refitted > 0 || output.compressed) && output.refit.refitted.empty() &&
+      !has_any_motion(*source_))
     pairings[0].poses = bent_poses(*pairings[0].source, *output.result, pairings[0].matches.nodes);
 
   EngineMeter meter(*output.result, std::move(pairings), goal_.tolerance, carried_);

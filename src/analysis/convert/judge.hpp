@@ -14,6 +14,7 @@ struct Goal {
   std::optional<double> fps{};  ///< As in `ExportOptions`.
   std::vector<WarningKind> accept{};
   bool joints_only = false;  ///< The output is not meant to have meshes.
+  bool compress = false;
 };
 
 class Judge {

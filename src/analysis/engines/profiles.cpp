@@ -179,6 +179,10 @@ bool lacks_extension(Engine engine, std::string_view name) {
              : std::ranges::count(named_engines, engine) > 0;
 }
 
+bool reads_compressed(Engine engine) {
+  return !lacks_extension(engine, meshopt) && !lacks_extension(engine, quantization);
+}
+
 std::string_view to_string(Engine engine) { return profile_of(engine).name; }
 
 Result<std::vector<Engine>> parse_engines(std::string_view list) {

@@ -6,6 +6,7 @@
 #include "measure/asset_facts.hpp"
 #include "rigor/base/detail/names.hpp"
 #include "rigor/io/detail/files.hpp"
+#include "rigor/io/detail/needed_extensions.hpp"
 
 namespace rigor::detail {
 namespace {
@@ -98,7 +99,11 @@ Correspondence match_output(const Asset& source, const Asset& output, Correspond
                             double tolerance) {
   find_turns(source, output, Turns::quarters, tolerance, known);
   known.meshes.clear();
-  match_vertices(source, output, output.format == "rig" ? VertexOrder::unknown : VertexOrder::kept,
+  const bool may_be_reordered =
+      output.format == "rig" ||
+      (output.storage &&
+       std::ranges::count(needed_extensions(*output.storage), "EXT_meshopt_compression") > 0);
+  match_vertices(source, output, may_be_reordered ? VertexOrder::unknown : VertexOrder::kept,
                  known);
   return known;
 }

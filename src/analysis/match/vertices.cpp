@@ -270,7 +270,9 @@ class VertexMatcher {
       const Vec3f place = lookup.places[vertex];
       const float nearest = lookup.tree->distance_to(place);
       if (!is_finite(nearest)) return;
-      const float slack = coincident * lookup.size + position_noise * max_abs(place);
+      // Rounding may have left a vertex nearer to its neighbour than to where it was.
+      const float rounding = 2 * std::min(lookup.misfit, same_place);
+      const float slack = (coincident + rounding) * lookup.size + position_noise * max_abs(place);
       float least = std::numeric_limits<float>::infinity();
       lookup.tree->for_each_near(
           place, nearest + slack, 64, [&](const PointTree::Point& point, float distance) {

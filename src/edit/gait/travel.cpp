@@ -18,12 +18,30 @@ constexpr double least_climb = 0.08;
 constexpr double least_turn = radians(10.0);
 /// Both feet are down for less time than this between the steps of a walk.
 constexpr double shortest_pause_seconds = 0.4;
+/// No jump keeps a body in the air for longer, on its way up or down.
+constexpr double longest_flight_seconds = 1;
 /// What repeats within this time is the gait.
 constexpr double stride_seconds = 1;
 
 template <class Value>
 Value mix(const Value& a, const Value& b, double share) {
   return a + (b - a) * share;
+}
+
+/// How much of the way from one end of `span` to the other `path` has come, at each sample.
+std::vector<double> progress(std::span<const Vec3d> path, Span span, const Body& body) {
+  std::vector<double> come{0};
+  for (std::size_t i = span.first; i < span.last; ++i)
+    come.push_back(come.back() + length(path[i + 1] - path[i]) + 1e-6 * body.height);
+  const double whole = come.back();
+  for (double& share : come) share = whole > 0 ? share / whole : 0;
+  return come;
+}
+
+/// Offsets that all stay within `distance` are none.
+void drop_if_near(std::vector<Vec3d>& offsets, double distance) {
+  if (std::ranges::all_of(offsets, [&](const Vec3d& offset) { return length(offset) < distance; }))
+    std::ranges::fill(offsets, Vec3d{});
 }
 
 /// Where the feet are, and when they move on.
@@ -113,10 +131,8 @@ class TravelFinder {
     std::optional<Travel> travel = ends_.are_alike ? fit_cycle() : std::nullopt;
     if (!travel) travel = follow_hips();
     // Hips that bob and sway over a treadmill, or over a shuffle, stay where they are.
-    const auto is_near = [&](const Vec3d& offset) {
-      return length(offset) < (work_.is_on_treadmill() ? 0.25 : shortest_step) * body_.height;
-    };
-    if (std::ranges::all_of(travel->offsets, is_near)) travel->offsets = still().offsets;
+    drop_if_near(travel->offsets, (work_.is_on_treadmill() ? 0.25 : shortest_step) * body_.height);
+    travel->is_one_shot = !ends_.are_alike;
     return *std::move(travel);
   }
 
@@ -157,6 +173,25 @@ class TravelFinder {
 
   [[nodiscard]] Quatd about_up(double angle) const { return from_axis_angle(body_.up, angle); }
 
+  /// Whether hips that end `rise` higher than they start do so over one floor, as in a landing, a
+  /// take-off or a crouch: the feet stand on one level, and leave it for no longer than in a jump.
+  [[nodiscard]] bool keeps_to_one_floor(double rise) const {
+    std::vector<double> levels;
+    Span planted{timeline_.last(), 0};
+    for (const FootPath& foot : work_.feet) {
+      for (const Span span : foot.contacts) {
+        levels.push_back(foot.level_in(span));
+        planted = {std::min(planted.first, span.first), std::max(planted.last, span.last)};
+      }
+    }
+    if (levels.empty()) return false;
+    const auto [low, high] = std::ranges::minmax(levels);
+    const std::size_t in_the_air = rise > 0 ? timeline_.last() - planted.last : planted.first;
+    const double seconds = timeline_.step * static_cast<double>(in_the_air);
+    const bool is_fall = -rise > body_.height * seconds;
+    return high - low < std::abs(rise) / 3 && (seconds < longest_flight_seconds || is_fall);
+  }
+
   /// From the start to the end of a clip whose ends are alike. A small rise is only a bob. Where
   /// the closing frame is missing, a few degrees off a straight course are that frame's sway.
   [[nodiscard]] Vec3d cycle_offset() const {
@@ -166,7 +201,8 @@ class TravelFinder {
       if (ends_.lack_closing_frame && std::abs(net[axis]) < sway) net[axis] = 0;
     }
     const double rise = body_.level(path_.back());
-    return std::abs(rise) > least_climb * body_.height ? net + body_.up * rise : net;
+    const bool is_climb = std::abs(rise) > least_climb * body_.height && !keeps_to_one_floor(rise);
+    return is_climb ? net + body_.up * rise : net;
   }
 
   /// The line or the arc that the hips keep closer to, if they keep close to either.
@@ -254,23 +290,13 @@ class TravelFinder {
     return floor;
   }
 
-  /// How much of the way from one end of `span` to the other `path` has come, at each sample.
-  [[nodiscard]] std::vector<double> progress(std::span<const Vec3d> path, Span span) const {
-    std::vector<double> come{0};
-    for (std::size_t i = span.first; i < span.last; ++i)
-      come.push_back(come.back() + length(path[i + 1] - path[i]) + 1e-6 * body_.height);
-    const double whole = come.back();
-    for (double& share : come) share = whole > 0 ? share / whole : 0;
-    return come;
-  }
-
   /// The hips' path and heading, with the climb in it and the gait taken out.
   [[nodiscard]] Travel smooth_hips() const {
     Travel travel{without_sway(), smoothed(headings_, timeline_.steps_in(stride_seconds / 4))};
     std::vector<double> floor = floor_levels();
     if (floor.empty() && ends_.are_alike &&
         length(travel.offsets.back()) > shortest_step * body_.height) {
-      floor = progress(travel.offsets, {0, timeline_.last()});
+      floor = progress(travel.offsets, {0, timeline_.last()}, body_);
       for (double& level : floor) level *= body_.level(cycle_offset());
     }
     for (std::size_t i = 0; i < floor.size(); ++i) travel.offsets[i] += body_.up * floor[i];
@@ -315,7 +341,7 @@ class TravelFinder {
     const auto walk_to = [&](std::size_t to, const Vec3d& shift, double twist) {
       const Vec3d first_shift = travel.offsets[from] - hips.offsets[from];
       const double first_twist = travel.headings[from] - hips.headings[from];
-      const std::vector<double> shares = progress(hips.offsets, {from, to});
+      const std::vector<double> shares = progress(hips.offsets, {from, to}, body_);
       for (std::size_t i = from; i <= to; ++i) {
         travel.offsets[i] = hips.offsets[i] + mix(first_shift, shift, shares[i - from]);
         travel.headings[i] = hips.headings[i] + mix(first_twist, twist, shares[i - from]);
@@ -364,6 +390,22 @@ Travel find_travel(const Footwork& footwork, const Motion& motion, bool with_tur
   Travel travel = TravelFinder(footwork, motion).find();
   if (!with_turn) std::ranges::fill(travel.headings, 0);
   return travel;
+}
+
+void catch_up(Travel& travel, const Footwork& footwork, const Vec3d& aside) {
+  const Body& body = footwork.body;
+  std::vector<Vec3d>& offsets = travel.offsets;
+  if (!travel.is_one_shot || length(aside) < 2 * shortest_step * body.height ||
+      std::ranges::count(offsets, Vec3d{}) == std::ssize(offsets))
+    return;
+  // This is how far from its root the body would end.
+  const Vec3d gone = footwork.hips.back().origin - footwork.hips[0].origin;
+  const Vec3d left = aside + transform_vector(body.over_ground(gone - offsets.back()),
+                                              from_axis_angle(body.up, -travel.headings.back()));
+  const std::vector<double> shares = progress(offsets, {0, offsets.size() - 1}, body);
+  for (std::size_t i = 0; i < offsets.size(); ++i)
+    offsets[i] += transform_vector(left * shares[i], from_axis_angle(body.up, travel.headings[i]));
+  if (!travel.turns()) drop_if_near(offsets, 2 * shortest_step * body.height);
 }
 
 RootMotion to_root_motion(const Travel& travel, const Footwork& footwork, const Vec3d& origin) {

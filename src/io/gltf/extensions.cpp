@@ -10,7 +10,7 @@ constexpr auto known_extensions = std::to_array<std::pair<std::string_view, Know
     {draco_name, Knowledge::modelled},
     {lights_name, Knowledge::modelled},
     {pointer_name, Knowledge::modelled},
-    {"EXT_meshopt_compression", Knowledge::modelled},
+    {meshopt_name, Knowledge::modelled},
     {"KHR_meshopt_compression", Knowledge::modelled},
     {quantization_name, Knowledge::modelled},
     {"KHR_texture_transform", Knowledge::modelled},
@@ -76,7 +76,7 @@ Knowledge knowledge_of(std::string_view name) {
 }
 
 Field meshopt_extension(const Field& owner) {
-  const Field first_name = owner.extension("EXT_meshopt_compression");
+  const Field first_name = owner.extension(meshopt_name);
   return first_name ? first_name : owner.extension("KHR_meshopt_compression");
 }
 

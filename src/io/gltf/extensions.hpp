@@ -11,6 +11,7 @@ inline constexpr std::string_view draco_name = "KHR_draco_mesh_compression";
 inline constexpr std::string_view instancing_name = "EXT_mesh_gpu_instancing";
 inline constexpr std::string_view interactivity_name = "KHR_interactivity";
 inline constexpr std::string_view lights_name = "KHR_lights_punctual";
+inline constexpr std::string_view meshopt_name = "EXT_meshopt_compression";
 inline constexpr std::string_view pointer_name = "KHR_animation_pointer";
 inline constexpr std::string_view quantization_name = "KHR_mesh_quantization";
 inline constexpr std::string_view specular_glossiness_name = "KHR_materials_pbrSpecularGlossiness";

@@ -37,6 +37,12 @@ inline constexpr Names<2> projection_names{"perspective", "orthographic"};
 inline constexpr Names<3> light_type_names{"directional", "point", "spot"};
 inline constexpr std::array<std::uint32_t, 3> wrap_codes{10497, 33071, 33648};
 
+enum class MeshoptMode : std::uint8_t { attributes, triangles, indices };
+enum class MeshoptFilter : std::uint8_t { none, octahedral, quaternion, exponential, color };
+inline constexpr Names<3> meshopt_mode_names{"ATTRIBUTES", "TRIANGLES", "INDICES"};
+inline constexpr Names<5> meshopt_filter_names{"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL",
+                                               "COLOR"};
+
 /// The members of `extras` that are rigor's own.
 inline constexpr std::string_view rule_key = "rigor_rule";
 inline constexpr std::string_view channels_key = "rigor_channels";

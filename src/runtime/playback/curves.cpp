@@ -146,6 +146,8 @@ VQf root_motion(const Clip& clip, double from, double to) {
   return cast<float>(RootPath(&clip).between(from, to));
 }
 
+VQf root_start(const Clip& clip) { return cast<float>(RootPath(&clip).place_at(clip.start())); }
+
 VQf root_motion(const Character& character) {
   const std::optional<std::uint32_t> joint = root_joint_of(character);
   if (!joint) return {};

@@ -38,9 +38,9 @@ class RootPath {
   /// As `root_motion`.
   [[nodiscard]] VQd between(double from, double to) const;
 
- private:
   [[nodiscard]] VQd place_at(double time) const;
 
+ private:
   std::optional<Keys<Vec3d>> translation_;
   std::optional<Keys<Quatd>> rotation_;
   double start_ = 0;

@@ -7,9 +7,6 @@
 namespace rigor::gltf {
 namespace {
 
-enum class MeshoptMode : std::uint8_t { attributes, triangles, indices };
-enum class MeshoptFilter : std::uint8_t { none, octahedral, quaternion, exponential, color };
-
 /// The decoder asserts all this.
 bool suits(MeshoptMode mode, MeshoptFilter filter, std::uint64_t stride) {
   if (mode != MeshoptMode::attributes) {
@@ -33,11 +30,9 @@ void require_meshoptimizer(int version, const Field& record) {
 }  // namespace
 
 std::string decode_meshopt(const Field& record, std::string_view packed) {
-  constexpr Names<3> modes{"ATTRIBUTES", "TRIANGLES", "INDICES"};
-  constexpr Names<5> filters{"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"};
-  const auto mode = static_cast<MeshoptMode>(record["mode"].one_of(modes));
-  const auto filter =
-      static_cast<MeshoptFilter>(record["filter"] ? record["filter"].one_of(filters) : 0);
+  const auto mode = static_cast<MeshoptMode>(record["mode"].one_of(meshopt_mode_names));
+  const auto filter = static_cast<MeshoptFilter>(
+      record["filter"] ? record["filter"].one_of(meshopt_filter_names) : 0);
   const std::uint64_t stride = record["byteStride"].count();
   const std::uint64_t count = record["count"].count();
   if (!suits(mode, filter, stride))

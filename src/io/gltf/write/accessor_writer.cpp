@@ -5,12 +5,7 @@
 #include "gltf/extensions.hpp"
 
 namespace rigor::gltf {
-namespace {
 
-constexpr int vertex_buffer_target = 34962;
-constexpr int index_buffer_target = 34963;
-
-/// `floats` are elements of `width` numbers.
 void state_bounds(Json& accessor, std::string_view floats, std::size_t width, bool with_zero) {
   std::vector<double> low(width, with_zero ? 0 : std::numeric_limits<double>::max());
   std::vector<double> high(width, -low[0]);
@@ -27,13 +22,18 @@ void state_bounds(Json& accessor, std::string_view floats, std::size_t width, bo
   accessor["max"].set(as_floats(high));
 }
 
-}  // namespace
+void state_target(const Slot& view, Use use) {
+  constexpr int vertex_buffer = 34962;
+  constexpr int index_buffer = 34963;
+  if (use == Use::attribute || use == Use::positions) view["target"].set(vertex_buffer);
+  if (use == Use::indices) view["target"].set(index_buffer);
+}
 
-Json AccessorWriter::accessor_record(const Format& format) {
+Json accessor_record(ComponentType type, std::size_t count, std::size_t width) {
   Json accessor;
-  accessor["componentType"].set(static_cast<int>(format.type));
-  accessor["count"].set(format.count);
-  accessor["type"].set(accessor_type(format.width));
+  accessor["componentType"].set(static_cast<int>(type));
+  accessor["count"].set(count);
+  accessor["type"].set(accessor_type(width));
   return accessor;
 }
 
@@ -48,7 +48,7 @@ std::size_t AccessorWriter::add(std::string_view bytes, const Format& format) {
     if (store.compare(earlier.offset, bytes.size(), bytes) == 0) return earlier.index;
   }
 
-  Json accessor = accessor_record(format);
+  Json accessor = accessor_record(format.type, format.count, format.width);
   if (format.use == Use::times || format.use == Use::positions) {
     state_bounds(accessor, bytes, format.width, false);
   }
@@ -58,10 +58,7 @@ std::size_t AccessorWriter::add(std::string_view bytes, const Format& format) {
     pack(record, bytes);
   } else {
     const std::size_t view = add_view(bytes);
-    if (format.use != Use::matrices) {
-      file_.json["bufferViews"].at(view)["target"].set(
-          format.use == Use::indices ? index_buffer_target : vertex_buffer_target);
-    }
+    state_target(file_.json["bufferViews"].at(view), format.use);
     record["bufferView"].set(view);
   }
   const std::size_t end = (is_packed ? packed_ : file_.buffers[*buffer_]).size();
@@ -85,7 +82,7 @@ void AccessorWriter::write_offsets(const Slot& reference, std::size_t count,
     return write(reference, dense, 3, use);
   }
 
-  Json accessor = accessor_record({single_float, count, 3, use});
+  Json accessor = accessor_record(single_float, count, 3);
   if (use == Use::positions) state_bounds(accessor, bytes_of(offsets), 3, true);
   const Slot sparse = accessor["sparse"];
   sparse["count"].set(offsets.size());

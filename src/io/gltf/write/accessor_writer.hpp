@@ -12,6 +12,20 @@ namespace rigor::gltf {
 /// What an accessor is for. That settles its view's target and whether it states its bounds.
 enum class Use : std::uint8_t { data, times, matrices, attribute, positions, indices };
 
+template <class Element>
+[[nodiscard]] std::string_view bytes_of(const std::vector<Element>& elements) {
+  return {reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(Element)};
+}
+
+/// An accessor that has no data yet.
+[[nodiscard]] Json accessor_record(ComponentType type, std::size_t count, std::size_t width);
+
+/// `floats` are elements of `width` numbers. `with_zero` counts an element of zeros among them.
+void state_bounds(Json& accessor, std::string_view floats, std::size_t width, bool with_zero);
+
+/// Marks a view of vertices or of indices as such.
+void state_target(const Slot& view, Use use);
+
 /// Appends views and accessors to a file. Equal data is stored once.
 class AccessorWriter {
  public:
@@ -60,12 +74,6 @@ class AccessorWriter {
     std::size_t index;
   };
 
-  template <class Element>
-  static std::string_view bytes_of(const std::vector<Element>& elements) {
-    return {reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(Element)};
-  }
-
-  static Json accessor_record(const Format& format);
   std::size_t add(std::string_view bytes, const Format& format);
   void point(const Slot& reference, std::size_t accessor);
   void pack(const Slot& owner, std::string_view bytes);

@@ -262,10 +262,10 @@ void write_meshes(Writing& writing) {
     }
   };
   writing.write_list(writing.file.json["meshes"], "meshes", &Document::meshes, write_mesh);
-  if (loses_compression) {
+  if (loses_compression && !writing.options.compress) {
     writing.warn(WarningKind::geometry, Severity::warning, "meshes",
                  "vertices that changed are written without their Draco or meshopt compression, so "
-                 "the file is larger; gltfpack can compress it again");
+                 "the file is larger; --compress makes it small again");
   }
 }
 

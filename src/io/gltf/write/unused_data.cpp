@@ -86,7 +86,7 @@ class ListCompactor {
       if (uses_[i] > 0 || (is_frozen && source_uses_[i] == 0)) {
         keep(i, records[i]);
       } else if (successor != successors.end() && successor->second < records.size() &&
-                 !new_index[successor->second]) {
+                 uses_[successor->second] > 0 && !new_index[successor->second]) {
         keep(successor->second, with_labels_of(records[i], records[successor->second]));
       } else if (is_frozen) {
         keep(i, stub->root());
@@ -243,7 +243,7 @@ std::optional<std::vector<std::vector<ByteRange>>> view_ranges(File& file) {
   for (std::size_t i = 0; i < root["bufferViews"].size(); ++i) {
     const Slot view = file.json["bufferViews"].at(i);
     add(view);
-    add(view.extension("EXT_meshopt_compression"));
+    add(view.extension(meshopt_name));
     add(view.extension("KHR_meshopt_compression"));
   }
   if (root.find_everywhere("buffer").size() != count) return std::nullopt;

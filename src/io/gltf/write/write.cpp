@@ -64,6 +64,9 @@ void declare_extensions(Writing& writing) {
       if (is_required || before.contains(name) || std::ranges::count(names, name) > 0) continue;
       names.push_back(name);
     }
+    for (const std::string& name : writing.required) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
     if (names != listed) list.set_or_erase(!names.empty(), Json::array(names));
   }
 }
@@ -135,6 +138,7 @@ Glb write(const Document& document, const GlbOptions& options) {
   write_materials(writing);
   write_clips(writing);
   writing.accessors.finish();
+  if (options.compress) compress(writing);
 
   const Extensions extensions = find_extensions(writing.file.json.root());
   const bool has_unknown = std::ranges::any_of(extensions, [](const auto& entry) {

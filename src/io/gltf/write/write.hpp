@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "gltf/extensions.hpp"
 #include "rigor/io/save.hpp"
 
 namespace rigor::gltf {
 
 [[nodiscard]] inline bool lacks(const GlbOptions& options, std::string_view extension) {
+  // A compressed file needs one decoder.
+  if (options.compress && (extension == draco_name || extension == "KHR_meshopt_compression"))
+    return true;
   return std::ranges::count(options.lacked_extensions, extension) > 0;
 }
 

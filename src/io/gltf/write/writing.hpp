@@ -6,6 +6,8 @@
 /// was not edited. A new element is written as its difference from a default one.
 #pragma once
 
+#include <set>
+
 #include "gltf/gltf_source.hpp"
 #include "gltf/write/accessor_writer.hpp"
 #include "gltf/write/write.hpp"
@@ -70,6 +72,7 @@ struct Writing {
   File file;
   AccessorWriter accessors{file};
   std::map<std::string_view, Renumbering> renumberings;
+  std::set<std::string> required;  ///< Extensions that the output needs on the writer's account.
   std::vector<Warning> warnings;
 
  private:
@@ -95,6 +98,10 @@ void write_clips(Writing& writing);
 
 /// Decodes the views that meshoptimizer compressed, if the output must do without that.
 void decode_compressed_views(Writing& writing);
+
+/// Gives meshes, skins and animations new accessors that are rounded and compressed, as
+/// `GlbOptions::compress` says. It reads the file as the steps above left it.
+void compress(Writing& writing);
 
 /// Drops the accessors, views and bytes that nothing uses, and merges the buffers. With
 /// `keep_indices`, which an unknown extension needs, only what the edits left unused is dropped,

@@ -34,7 +34,7 @@ rigor_add_layer(edit
   reduce_keys.cpp
   refit/branches.cpp
   refit/fold.cpp
-  refit/new_tracks.cpp
+  refit/lines.cpp refit/new_tracks.cpp
   refit/plan.cpp
   refit/refit.cpp
   refit/unfold.cpp

@@ -53,6 +53,25 @@ TEST(Refit, AQuarterTurnSuitsEitherKindOfEngineButNotBothAtOnce) {
   EXPECT_THAT(frames_of(edited(edit::refit(source)).cost), ElementsAre("Hips.frame"));
 }
 
+TEST(Refit, NewKeysFollowACurveFromTimesThatHalveTheSourcesInterval) {
+  Document source;
+  source.nodes = {{.name = "arm"}, {.name = "hand", .parent = 0, .rule = ScaleRule::compensate}};
+  const Track stretch{0, Part::scale, Interpolation::linear, {0, 1}, {1, 1, 1, 1, 3, 1}};
+  source.clips.push_back({.name = "stretch", .end = 1, .tracks = {stretch}});
+  const auto [result, cost] =
+      edited(edit::refit(source, {.rules = {ScaleRule::aligned}, .track_tolerance = 1e-4}));
+  ASSERT_EQ(cost.tracks_written, 1);
+  const Track& undone = result.clips[0].tracks.back();
+  for (int step = 0; step <= 1000; ++step) {
+    const double time = step / 1000.0;
+    const Vec3d wanted{1, 1 / (1 + 2 * time), 1};
+    ASSERT_LE(length(Keys<Vec3d>(undone).at(time) - wanted), 1e-4 * length(wanted)) << time;
+  }
+  // The best placed keys would be 35, and the closest of them 1/76 of a second apart.
+  EXPECT_LE(undone.times.size(), 60);
+  for (const float time : undone.times) EXPECT_EQ(std::fmod(time * 128, 1), 0) << time;
+}
+
 TEST(Refit, AScaleThatReachesZeroIsNeverDividedBy) {
   Document source = stretchy(ScaleRule::compensate, false);
   source.clips[0].tracks.back().values = {1, 1, 1, -1, -1, -1};

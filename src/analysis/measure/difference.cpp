@@ -25,6 +25,7 @@ constexpr double most_work_for_the_worst = 0x1p19;
 /// on each other, so the result does not depend on the number of threads.
 constexpr std::size_t poses_in_a_stretch = 512;
 
+constexpr std::size_t glances = 48;
 constexpr std::size_t maxima_to_refine = 3;
 constexpr int golden_section_steps = 14;
 
@@ -192,6 +193,12 @@ class DifferenceMeter {
       meter.seek(time);
       return meter.measure(search);
     };
+
+    // The higher the worst so far, the more vertices are passed over. So glance at the whole clip.
+    if (stretch.search == Search::worst_only && with_.options.worst_only && !stretch.collapses) {
+      for (std::size_t i = 0; i < clip.times.size(); i += clip.times.size() / glances + 8)
+        score_at(clip.times[i], Search::probes);
+    }
 
     const auto distances = std::span(clip.shares).subspan(stretch.first, stretch.count);
     std::vector<float> axes(times.size());

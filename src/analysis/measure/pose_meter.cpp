@@ -179,30 +179,33 @@ float PoseMeter::fill_entry_errors(std::uint32_t pair) {
   const ClusteredMesh& clustered = *with_.meshes[pair];
   const Mesh& mesh = with_.source.meshes[with_.correspondence.meshes[pair].source];
   const std::span<const std::uint32_t> nodes = palette_nodes(with_.source, mesh);
-  entry_errors_.assign(nodes.size(), 0);
+  entry_errors_.assign(nodes.size(), {});
   float greatest = 0;
   for (std::size_t entry = 0; other_ && entry < nodes.size(); ++entry) {
     if (clustered.entry_bounds[entry].is_empty()) continue;
     const Affinef got = other_world(nodes[entry]);
     const Affinef miss = difference(got, source_.world()[nodes[entry]]);
-    float& error = entry_errors_[entry];
-    error = clustered.entry_bounds[entry].reach(mul(inverse_bind(with_.source, mesh, entry), miss));
+    EntryError& error = entry_errors_[entry];
+    error.miss = mul(inverse_bind(with_.source, mesh, entry), miss);
     // No vector grows by more than √3 times the longest axis.
     const float slack = clustered.entry_slack[entry];
-    if (slack > 0) error += slack * std::numbers::sqrt3_v<float> * longest_axis(got);
-    if (!is_finite(error)) error = std::numeric_limits<float>::max();
-    greatest = std::max(greatest, error);
+    if (slack > 0) error.slack = slack * std::numbers::sqrt3_v<float> * longest_axis(got);
+    error.most = clustered.entry_bounds[entry].reach(error.miss) + error.slack;
+    if (!is_finite(error.most)) error.most = std::numeric_limits<float>::max();
+    greatest = std::max(greatest, error.most);
   }
   return greatest;
 }
 
-float PoseMeter::bound_of(const Cluster& cluster) const {
+template <class ErrorOf>
+float PoseMeter::bound_of(const Cluster& cluster, ErrorOf error_of) const {
   if (cluster.unbounded) return std::numeric_limits<float>::infinity();
   float weighted = 0;
   float greatest = 0;
   for (const ClusterEntry& used : cluster.entries) {
-    weighted += used.weight * entry_errors_[used.entry];
-    greatest = std::max(greatest, entry_errors_[used.entry]);
+    const float error = error_of(entry_errors_[used.entry]);
+    weighted += used.weight * error;
+    greatest = std::max(greatest, error);
   }
   float bound = std::min(weighted, greatest * (1 + cluster.sum_change));
   if (!cluster.reweighted) return bound;
@@ -215,6 +218,16 @@ float PoseMeter::bound_of(const Cluster& cluster) const {
         used.change * cluster.bounds.reach(difference(to_affine(palettes_[0][used.entry]), main));
   }
   return cluster.sum_change > 0 ? bound + cluster.sum_change * cluster.bounds.reach(main) : bound;
+}
+
+/// A joint's error is greatest on vertices far from it, where it has little weight. So the box of
+/// the cluster alone gives a much closer bound, for more work.
+bool PoseMeter::stays_under(const Cluster& cluster, float floor) const {
+  const auto anywhere = [](const EntryError& error) { return error.most; };
+  const auto here = [&](const EntryError& error) {
+    return std::min(error.most, cluster.bounds.reach(error.miss) + error.slack);
+  };
+  return bound_of(cluster, anywhere) <= floor || bound_of(cluster, here) <= floor;
 }
 
 void PoseMeter::measure_mesh(std::uint32_t pair, Search search, PoseScore& score) {
@@ -237,7 +250,7 @@ void PoseMeter::measure_mesh(std::uint32_t pair, Search search, PoseScore& score
                               ? worst
                               : std::clamp(worst, negligible_share * allowed, allowed);
       if (mesh.joints_bound_all && greatest <= floor) return;
-      if (bound_of(cluster) <= floor) continue;
+      if (stays_under(cluster, floor)) continue;
     }
     measure_vertices(pair, mesh.sides, cluster, score);
   }

@@ -82,11 +82,20 @@ class PoseMeter {
   [[nodiscard]] Affinef other_world(std::uint32_t node) const;
 
  private:
+  /// How one entry of the palette displaces the vertices that it moves.
+  struct EntryError {
+    Affinef miss{{}, {}, {}, {}};  ///< From a bind position to its displacement,
+    float slack = 0;               ///< give or take this.
+    float most = 0;                ///< For any of them.
+  };
+
   void measure_nodes(PoseScore& score);
   void measure_mesh(std::uint32_t pair, Search search, PoseScore& score);
   void fill_palettes(std::uint32_t pair);
   float fill_entry_errors(std::uint32_t pair);
-  [[nodiscard]] float bound_of(const Cluster& cluster) const;
+  template <class ErrorOf>
+  [[nodiscard]] float bound_of(const Cluster& cluster, ErrorOf error_of) const;
+  [[nodiscard]] bool stays_under(const Cluster& cluster, float floor) const;
   void measure_vertices(std::uint32_t pair, const std::array<ClusteredSide, 2>& sides,
                         const Cluster& run, PoseScore& score);
   Deviation& peaks_of(std::uint32_t node);
@@ -112,7 +121,7 @@ class PoseMeter {
   // Scratch memory for the mesh under way.
   std::array<std::vector<Float3x4>, 2> palettes_;
   std::array<Positions, 2> morphed_;
-  std::vector<float> entry_errors_;  ///< The most that each joint can displace any of its vertices.
+  std::vector<EntryError> entry_errors_;
   std::array<std::vector<Vec3f>, 2> posed_;
   std::vector<Vec3f> gathered_;
   std::vector<Vec3f> scratch_;

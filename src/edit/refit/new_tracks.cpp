@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "refit/lines.hpp"
 #include "rigor/document/detail/places.hpp"
 #include "support/motion.hpp"
 
@@ -119,7 +120,7 @@ Result<NewTracks> make_new_tracks(const Branches& branches, const SplitPlan& pla
                         ErrorKind::limit);
       }
       result.tracks.push_back(
-          reduce_keys(*spline, tolerance_for(part, (1 - spline_share) * tolerance)));
+          lines_by_halving(*spline, tolerance_for(part, (1 - spline_share) * tolerance)));
     }
   }
   return result;

@@ -25,3 +25,8 @@ if(RIGOR_TESTS OR RIGOR_C_API)
   rigor_configure(rigor-walker)
   target_link_libraries(rigor-walker PRIVATE rigor_walker)
 endif()
+
+# The character of the crowd's example. The npm package runs this as WebAssembly.
+add_executable(rigor-doll EXCLUDE_FROM_ALL doll.cpp)
+rigor_configure(rigor-doll)
+target_link_libraries(rigor-doll PRIVATE rigor_walker rigor::runtime)

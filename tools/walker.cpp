@@ -6,9 +6,8 @@
 #include "rigor/tracks/keys.hpp"
 
 namespace rigor::tools {
-namespace {
 
-Skeleton walker_skeleton() {
+std::vector<Joint> walker_joints() {
   std::vector<Joint> joints;
   const auto chain = [&](std::int32_t parent, const std::string& side, const Vec3f& first,
                          const Vec3f& bone, std::initializer_list<const char*> names) {
@@ -34,8 +33,10 @@ Skeleton walker_skeleton() {
     for (const char* finger : {"Thumb", "Index", "Middle", "Ring", "Little"})
       chain(hand, side + finger, {0, -0.08F, 0}, {0, -0.03F, 0}, {"1", "2", "3"});
   }
-  return *Skeleton::build(std::move(joints));
+  return joints;
 }
+
+namespace {
 
 struct Gait {
   std::string_view name;
@@ -64,8 +65,9 @@ Pose pose_at(const Skeleton& skeleton, const Gait& gait, float share, Workspace&
     if (name.ends_with("Toe")) continue;
     const double angle = wave(name.starts_with("Right") ? 0.5 : 0) * gait.swing;
     VQVf local = pose.get(joint);
-    local.rotation = cast<float>(
-        from_axis_angle(Vec3d{1, 0.1, 0.05}, angle * (name.ends_with("Arm") ? 1 : 0.1)));
+    const Quatd swing =
+        from_axis_angle(Vec3d{1, 0.1, 0.05}, angle * (name.ends_with("Arm") ? 1 : 0.1));
+    local.rotation = mul(cast<float>(swing), local.rotation);
     if (joint == 0)
       local.translation.y =
           gait.stride == 0 ? 0.93F : 0.86F - 0.05F * static_cast<float>(wave(0) * wave(0));
@@ -126,15 +128,22 @@ Clip clip_of(const Skeleton& skeleton, const Gait& gait) {
 
 }  // namespace
 
+std::vector<Clip> walker_clips(const Skeleton& skeleton) {
+  return {clip_of(skeleton, {"walk", 36, 1.4F, 0.6F, 0.4}),
+          clip_of(skeleton, {"run", 20, 3, 0.25F, 0.7}),
+          clip_of(skeleton, {"crossarms", 150, 0, 1, 0.9}),
+          clip_of(skeleton, {"idle", 60, 0, 1, 0.05}),
+          clip_of(skeleton, {"jog", 24, 2, 0.375F, 0.55})};
+}
+
+std::vector<Channel> walker_channels(const Skeleton& skeleton) {
+  return {{"contact", *skeleton.find("LeftFoot")}, {"contact", *skeleton.find("RightFoot")}};
+}
+
 std::vector<std::byte> write_walker() {
-  const Skeleton skeleton = walker_skeleton();
-  const std::array clips{clip_of(skeleton, {"walk", 36, 1.4F, 0.6F, 0.4}),
-                         clip_of(skeleton, {"run", 20, 3, 0.25F, 0.7}),
-                         clip_of(skeleton, {"crossarms", 150, 0, 1, 0.9}),
-                         clip_of(skeleton, {"idle", 60, 0, 1, 0.05}),
-                         clip_of(skeleton, {"jog", 24, 2, 0.375F, 0.55})};
-  const std::array channels{Channel{"contact", *skeleton.find("LeftFoot")},
-                            Channel{"contact", *skeleton.find("RightFoot")}};
+  const Skeleton skeleton = *Skeleton::build(walker_joints());
+  const std::vector<Clip> clips = walker_clips(skeleton);
+  const std::vector<Channel> channels = walker_channels(skeleton);
   const std::array skins{*Skin::build(skeleton, skeleton.depth_first())};
   std::vector<Vec3f> positions;
   std::vector<Influences> influences;

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "rigor/runtime/playback.hpp"
+
 namespace rigor::tools {
 
 /// The `.rig` file of a generated humanoid, with a triangle on each of its 53 joints.
@@ -18,5 +20,10 @@ namespace rigor::tools {
 /// Each has a contact channel for each foot, which stands still while it is planted. The gaits have
 /// the events "LeftFoot" at their start and "RightFoot" halfway.
 [[nodiscard]] std::vector<std::byte> write_walker();
+
+/// Its parts, for another body. The clips suit any skeleton that has the same names and legs.
+[[nodiscard]] std::vector<Joint> walker_joints();
+[[nodiscard]] std::vector<Clip> walker_clips(const Skeleton& skeleton);
+[[nodiscard]] std::vector<Channel> walker_channels(const Skeleton& skeleton);
 
 }  // namespace rigor::tools

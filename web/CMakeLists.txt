@@ -24,3 +24,5 @@ foreach(target rigor_cli rigor_in_memory)
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=8MB -Wl,--stack-first)
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/native/host.js)
 endforeach()
+
+add_subdirectory(crowd)

@@ -4,6 +4,7 @@ import {cpSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 
 import {build} from 'esbuild';
 
+import {bundleCrowd} from './crowd/bundle.mjs';
 import {bundlePage} from './page/bundle.mjs';
 
 const native = './build/wasm/bin';
@@ -42,13 +43,14 @@ cpSync(`${native}/rigor.wasm`, `${outdir}/rigor.wasm`);
 
 const licences = [
   readFileSync('build/wasm/third-party-licences.txt', 'utf8'),
-  ...['preact', 'shlex', 'smol-toml', 'three'].map((name) => `==== ${name} ====\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`),
+  ...['lzma1', 'preact', 'shlex', 'smol-toml', 'three'].map((name) => `==== ${name} ====\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`),
 ].join('\n');
 writeFileSync(`${staged}/third-party-licences.txt`, licences);
 
 const page = await bundlePage(common('browser'), `${native}/rigor.wasm`, `${readFileSync('LICENSE', 'utf8')}\n${licences}`);
 writeFileSync('build/web/rigor.html', page);
 cpSync('build/web/rigor.html', `${staged}/rigor.html`);
+await bundleCrowd(native, staged);
 
 execFileSync('npx', ['--no-install', 'tsc', '-p', 'web/tsconfig.types.json'], {stdio: 'inherit'});
 

@@ -13,3 +13,8 @@ rigor_add_tests(runtime
 # A program of its own, because its operator new would hide small overruns from AddressSanitizer.
 rigor_add_tests(allocation SOURCES allocation_test.cpp LIBRARIES runtime-fixture)
 target_include_directories(test-runtime PRIVATE ${PROJECT_SOURCE_DIR}/src/runtime)
+
+# For the tests of the npm package.
+add_executable(rigor-random-rigs random_rigs_main.cpp)
+rigor_configure(rigor-random-rigs)
+target_link_libraries(rigor-random-rigs PRIVATE runtime-fixture)

@@ -34,6 +34,24 @@ HWY_INLINE V to_float(Words integer) { return hn::ConvertTo(d, hn::BitCast(ints,
 /// byte at all, so it is kept to what `overread_bytes` allows.
 constexpr std::size_t bytes_of_quad(std::uint8_t last_end) { return last_end / 8 % 16; }
 
+/// The bits from `low`, which is under 8, up to but not including `high`.
+HWY_INLINE Words bits_between(Words low, Words high) {
+#if HWY_TARGET == HWY_WASM
+  // It cannot shift each lane by its own count, so each byte looks up how many bits it has.
+  constexpr hn::Repartition<std::uint8_t, Tag> bytes;
+  const auto lowest_bits =
+      hn::Dup128VecFromValues(bytes, 0, 1, 3, 7, 15, 31, 63, 127, 255, 0, 0, 0, 0, 0, 0, 0);
+  const auto in_each_byte = hn::BitCast(
+      bytes, hn::TableLookupBytes(
+                 high, hn::Dup128VecFromValues(words, 0, 0x04040404, 0x08080808, 0x0C0C0C0C)));
+  const auto counts = hn::SaturatedSub(in_each_byte, hn::BitCast(bytes, each(0x18100800)));
+  const auto below_high = hn::TableLookupBytes(lowest_bits, hn::Min(counts, hn::Set(bytes, 8)));
+  return hn::BitCast(words, below_high) - hn::TableLookupBytes(lowest_bits, low);
+#else
+  return (each(1) << high) - (each(1) << low);
+#endif
+}
+
 /// How to get the values of a vector of channels from any row of one segment.
 class ChannelCodes {
  public:
@@ -55,7 +73,7 @@ class ChannelCodes {
     const Words low_bit = hn::And(start, each(7));
     const Words high_bit = load_bytes(ends) - (start - low_bit);
     first_byte_ = hn::ShiftRight<3>(start);
-    mask_ = (each(1) << high_bit) - (each(1) << low_bit);
+    mask_ = bits_between(low_bit, high_bit);
 
     // A code stays where it is in its word, and the scale takes it down to a fraction instead.
     const V to_fraction = hn::BitCast(d, hn::BitCast(words, all(1)) - hn::ShiftLeft<23>(high_bit));

@@ -39,7 +39,7 @@ double share_on_frames(std::span<const Track> tracks, Interpolation interpolatio
   return counted > 0 ? shares / counted : 1;
 }
 
-double median_of(std::vector<double> numbers) {
+double middle_value(std::vector<double> numbers) {
   const auto median = numbers.begin() + std::ssize(numbers) / 2;
   std::nth_element(numbers.begin(), median, numbers.end());
   return *median;
@@ -52,7 +52,7 @@ double rate_of(const Track& track) {
   for (std::size_t key = 1; key + 1 < track.times.size(); ++key)
     gaps.push_back(double{track.times[key]} - track.times[key - 1]);
   const double span = double{track.times[gaps.size()]} - track.times.front();
-  const double rate = std::round(span / median_of(std::move(gaps))) / span;
+  const double rate = std::round(span / middle_value(std::move(gaps))) / span;
   return std::abs(rate - std::round(rate)) < 1e-5 * rate ? std::round(rate) : rate;
 }
 
@@ -70,7 +70,7 @@ double own_sample_rate(std::span<const Track> tracks, float start, float end,
 
   std::vector<double> rates{24, 25, 30, 48, 50, 60, 90, 100, 120};
   const double keys_per_second = static_cast<double>(most_keys) / (double{end} - start);
-  double usual = median_of(std::move(track_rates));
+  double usual = middle_value(std::move(track_rates));
   // Tracks that are mostly jumps have gaps of next to nothing.
   if (!(usual < std::max(240.0, 4 * keys_per_second))) usual = lowest_rate;
   rates.push_back(usual * std::ceil(0.99 * lowest_rate / usual));

@@ -4,7 +4,8 @@ rigor_require(hwy CONFIG)
 set(kernels
   arrays/arrays.cpp arrays/points.cpp clips/layers.cpp clips/sample.cpp crowds/transfer.cpp
   crowds/walk.cpp pose.cpp retarget/carry.cpp rig/scans.cpp scenes/scene_kernel.cpp
-  skinning/skinning.cpp target.cpp player/offsets.cpp walks/hierarchy.cpp walks/palette.cpp walks/plain_locals.cpp)
+  skinning/skinning.cpp target.cpp player/leg_pose.cpp player/offsets.cpp
+  walks/hierarchy.cpp walks/palette.cpp walks/plain_locals.cpp)
 if(RIGOR_FUZZ)
   # Measuring a mesh is mostly skinning, which the sanitizers slow a thousandfold unless it is
   # optimised. For the other kernels that would cost more in compiling than it saves.
@@ -35,7 +36,7 @@ rigor_add_layer(runtime ${kernels}
   packing/sample_rate.cpp
   playback/curves.cpp playback/cycle.cpp playback/events.cpp
   player/blend_space.cpp player/clocks.cpp player/find_landings.cpp player/find_legs.cpp
-  player/foot_lock.cpp player/frame.cpp player/leg_pose.cpp
+  player/foot_lock.cpp player/frame.cpp
   player/measure_clips.cpp player/motion_set.cpp player/player.cpp
   player/saved_state.cpp player/transition.cpp
   retarget/bind.cpp retarget/bone_axes.cpp retarget/local_maps.cpp retarget/pairing.cpp

@@ -20,11 +20,10 @@ struct Ray {
   Vec3<T> up;
 };
 
-template <class T, class Space>
-Ray<T> ray_of(const Sight& sight, const Space& space) {
-  return {transform_point(cast<T>(sight.origin), space),
-          normalize(transform_vector(cast<T>(sight.forward), space)),
-          transform_vector(cast<T>(sight.up), space)};
+Ray<double> ray_of(const Sight& sight, const Affined& space) {
+  return {transform_point(cast<double>(sight.origin), space),
+          normalize(transform_vector(cast<double>(sight.forward), space)),
+          transform_vector(cast<double>(sight.up), space)};
 }
 
 template <class T>
@@ -57,13 +56,20 @@ Quat<T> upright_turn(const Vec3<T>& from, const Vec3<T>& to, const Vec3<T>& vert
   constexpr auto sure_heading = T(0.1);  // The square of a sine.
   const Vec3<T> level_from = detail::across(from, vertical);
   const Vec3<T> level_to = detail::across(to, vertical);
-  const T levelness = std::min(dot(level_from, level_from), dot(level_to, level_to));
-  const Quat<T> heading = levelness > 0 && vertical != Vec3<T>{}
-                              ? share_of(detail::swing(level_from, level_to, vertical),
-                                         std::min(levelness / sure_heading, T{1}))
-                              : Quat<T>{};
-  const Quat<T> tilt = detail::swing(from, transform_vector(to, inverse(heading)), fallback);
-  return mul(share_of(tilt, share), share_of(heading, share));
+  const T from_square = dot(level_from, level_from);
+  const T to_square = dot(level_to, level_to);
+  const T sureness =
+      vertical != Vec3<T>{} ? std::min(from_square, to_square) * (1 / sure_heading) : 0;
+  Quat<T> heading = sureness > 0 ? detail::swing(level_from, level_to, vertical) : Quat<T>{};
+  Vec3<T> tilted;  // `to`, with the heading taken back.
+  if (sureness >= 1) {
+    // This way the tilt need not wait for the heading.
+    tilted = to - level_to + level_from * std::sqrt(to_square / from_square);
+  } else {
+    heading = share_of(heading, sureness);
+    tilted = transform_vector(to, inverse(heading));
+  }
+  return mul(share_of(detail::swing(from, tilted, fallback), share), share_of(heading, share));
 }
 
 /// What one joint adds to the aim, about the origin of a space in which it turns rigidly. `up` is a
@@ -100,14 +106,14 @@ class ScaledChain {
     const Affined seen_from =
         to_affine(walk_.descend(static_cast<std::int32_t>(joint), unturned, carrier()));
     const Quatd added = turn_towards(
-        ray_of<double>(sight_, mul(seen_from, detail::turned(rotation, Affined{}))),
+        ray_of(sight_, mul(seen_from, detail::turned(rotation, Affined{}))),
         detail::point_into(target, to_outside),
         normalize(detail::vector_into(cast<double>(up), to_outside)), chain_[index], rolls);
     detail::turn_joint(pose, joint, mul(rotation, added), 1);
   }
 
   [[nodiscard]] Ray<double> ray() const {
-    return ray_of<double>(sight_, to_affine(walk_.state_of<WorldStated>(carrier())));
+    return ray_of(sight_, to_affine(walk_.state_of<WorldStated>(carrier())));
   }
 
  private:
@@ -123,39 +129,44 @@ class PlainChain {
  public:
   static constexpr std::size_t most_joints = 8;
 
-  PlainChain(const detail::PoseWalk& walk, const Sight& sight, std::span<const AimJoint> chain)
+  /// `walk.path` starts with the `plain_path` of the sight's joint, which has that `depth`.
+  PlainChain(const detail::PoseWalk& walk, std::size_t depth, const Sight& sight,
+             std::span<const AimJoint> chain)
       : skeleton_(walk.skeleton), chain_(chain) {
-    std::int32_t last = no_parent;
-    VQSd state;
-    const auto world_of = [&](std::uint32_t joint) {
-      const bool is_below = last != no_parent && skeleton_.is_in_subtree(joint, last);
-      state = walk.descend(is_below ? last : no_parent, is_below ? state : VQSd{},
-                           static_cast<std::int32_t>(joint));
-      last = static_cast<std::int32_t>(joint);
-      return cast<float>(state);
-    };
-    for (std::size_t i = 0; i < chain.size(); ++i) {
-      const VQSf world = world_of(chain[i].joint);
-      joints_[i] = {world.rotation, world.translation};
+    detail::PlainState world;
+    while (depth > 0) {
+      const std::uint32_t joint = walk.path[--depth];
+      world.descend_to(walk.pose, joint);
+      for (std::size_t i = 0; i < chain.size(); ++i) {
+        if (chain[i].joint != joint) continue;
+        rotations_[i] = world.rotation;
+        pivots_[i] = world.translation;
+      }
     }
-    ray_ = ray_of<float>(sight, world_of(sight.joint));
+    const Quatf rotation = world.rotation;
+    ray_ = {transform_vector(sight.origin * world.scale, rotation) + world.translation,
+            transform_vector(normalize(sight.forward) * detail::sign(world.scale), rotation),
+            transform_vector(sight.up * world.scale, rotation)};
   }
 
   void turn(std::size_t index, const Vec3f& target, const Vec3f& up, bool rolls, Pose& pose) {
     const std::uint32_t joint = chain_[index].joint;
-    const auto [rotation, pivot] = joints_[index];
+    const Quatf rotation = rotations_[index];
+    const Vec3f pivot = pivots_[index];
     const Quatf added = turn_towards<float>({ray_.origin - pivot, ray_.forward, ray_.up},
                                             target - pivot, normalize(up), chain_[index], rolls);
-    const Quatf own =
-        detail::quat(transform_vector(detail::vector_part(added), inverse(rotation)), added.w);
-    detail::set_rotation(pose, joint,
-                         normalize(mul(own, detail::local_of<float>(pose, joint).rotation)));
+    const Quatf to_local = mul(inverse(rotation), detail::local_rotation(pose, joint));
+    detail::set_rotation(pose, joint, normalize(mul(mul(rotation, added), to_local)));
 
-    const VQf moved{added, pivot - transform_vector(pivot, added)};
-    ray_ = {transform_point(ray_.origin, moved), transform_vector(ray_.forward, added),
+    const auto moved = [&](const Vec3f& point) {
+      return pivot + transform_vector(point - pivot, added);
+    };
+    ray_ = {moved(ray_.origin), transform_vector(ray_.forward, added),
             transform_vector(ray_.up, added)};
     for (std::size_t i = index + 1; i < chain_.size(); ++i) {
-      if (skeleton_.is_in_subtree(chain_[i].joint, joint)) joints_[i] = mul(joints_[i], moved);
+      if (!skeleton_.is_in_subtree(chain_[i].joint, joint)) continue;
+      rotations_[i] = mul(rotations_[i], added);
+      pivots_[i] = moved(pivots_[i]);
     }
   }
 
@@ -164,19 +175,20 @@ class PlainChain {
  private:
   const detail::SkeletonData& skeleton_;
   std::span<const AimJoint> chain_;
-  std::array<VQf, most_joints> joints_;  ///< In the world.
+  // Of the chain's joints, in the world.
+  std::array<Quatf, most_joints> rotations_;
+  std::array<Vec3f, most_joints> pivots_;
   Ray<float> ray_;
 };
 
 /// The weight applies to each joint's whole turn. So they all turn fully first, for the later ones
 /// to see. `before` is room for the rotations that they had.
-template <class Chain>
-HWY_FLATTEN IkFit aim_with(const detail::PoseWalk& walk, const Sight& sight,
-                           std::span<const AimJoint> chain, const AimGoal& goal, Pose& pose,
-                           Pose& before) {
+template <class ChainOf>
+HWY_FLATTEN IkFit aim_with(const ChainOf& chain_of, std::span<const AimJoint> chain,
+                           const AimGoal& goal, Pose& pose, Pose& before) {
   for (std::size_t i = 0; i < chain.size() && goal.weight < 1; ++i)
     before.set(chain[i].joint, pose.get(chain[i].joint));
-  Chain joints(walk, sight, chain);
+  auto joints = chain_of(chain);
   for (std::size_t i = 0; i < chain.size(); ++i)
     joints.turn(i, goal.target, goal.up.value_or(goal.vertical), goal.up && i + 1 == chain.size(),
                 pose);
@@ -189,7 +201,7 @@ HWY_FLATTEN IkFit aim_with(const detail::PoseWalk& walk, const Sight& sight,
     pose.set(joint, before.get(joint));
     detail::turn_joint(pose, joint, turned, goal.weight);
   }
-  return fit_of(Chain(walk, sight, {}).ray(), goal.target);
+  return fit_of(chain_of(chain.first(0)).ray(), goal.target);
 }
 
 }  // namespace
@@ -209,10 +221,13 @@ IkFit aim(const Skeleton& skeleton, const Sight& sight, std::span<const AimJoint
   detail::WorkspaceData& scratch = detail::scratch_for(skeleton, workspace);
   const detail::FlushSubnormals flush;
   const detail::PoseWalk walk{data, pose, scratch.path};
-  const auto carrier = static_cast<std::int32_t>(sight.joint);
-  return chain.size() <= PlainChain::most_joints && walk.is_plain(carrier)
-             ? aim_with<PlainChain>(walk, sight, chain, goal, pose, scratch.layer)
-             : aim_with<ScaledChain>(walk, sight, chain, goal, pose, scratch.layer);
+  const std::size_t depth = walk.plain_path(sight.joint).size();
+  if (depth == 0 || chain.size() > PlainChain::most_joints) {
+    return aim_with([&](auto joints) { return ScaledChain(walk, sight, joints); }, chain, goal,
+                    pose, scratch.layer);
+  }
+  return aim_with([&](auto joints) { return PlainChain(walk, depth, sight, joints); }, chain, goal,
+                  pose, scratch.layer);
 }
 
 IkFit aim(const Skeleton& skeleton, const Sight& sight, const AimGoal& goal, Pose& pose,

@@ -138,9 +138,8 @@ IkFit reach(const Skeleton& skeleton, const TwoBone& limb, const ReachGoal& goal
   const detail::FlushSubnormals flush;
 
   const detail::PoseWalk walk{data, pose, scratch.path};
-  return walk.is_plain(static_cast<std::int32_t>(limb.end))
-             ? reach_as<VQSd>(walk, limb, goal, pose)
-             : reach_as<WorldStated>(walk, limb, goal, pose);
+  return !walk.plain_path(limb.end).empty() ? reach_as<VQSd>(walk, limb, goal, pose)
+                                            : reach_as<WorldStated>(walk, limb, goal, pose);
 }
 
 }  // namespace rigor

@@ -1,6 +1,8 @@
 /// Root motion and channels: what plays beside the pose, and blends as the pose does.
 #include "playback/curves.hpp"
 
+#include <numeric>
+
 #include "clips/characters.hpp"
 #include "playback/loops.hpp"
 #include "rig/rig_data.hpp"
@@ -68,6 +70,17 @@ Value blend_layers(const Character& character, std::uint32_t joint, const Value&
   return blended;
 }
 
+/// `Keys::at`, by a search with no branch. Each character of a crowd is at a time of its own, so
+/// the CPU would guess half of the branches wrong.
+template <class Value>
+Value value_at(const Keys<Value>& keys, double time) {
+  const float* const times = keys.times().data();
+  std::size_t key = 0;
+  for (std::size_t left = keys.size(); left > 1; left -= left / 2)
+    key += static_cast<std::size_t>(times[key + left / 2] <= time) * (left / 2);
+  return keys.at(time, key);
+}
+
 /// `step`, taken `count` times over, or back.
 VQd repeated(VQd step, std::int64_t count) {
   if (count < 0) step = inverse(step);
@@ -107,24 +120,33 @@ RootPath::RootPath(const Clip* clip)
       end_(clip != nullptr ? clip->end() : 0) {}
 
 VQd RootPath::place_at(double time) const {
-  return {rotation_ ? rotation_->at(time) : Quatd{},
-          translation_ ? translation_->at(time) : Vec3d{}};
+  return {rotation_ ? value_at(*rotation_, time) : Quatd{},
+          translation_ ? value_at(*translation_, time) : Vec3d{}};
 }
 
 bool RootPath::is_steady() const {
+  if (!moves() || end_ == start_) return true;
   const VQd first = place_at(start_);
   const Vec3d travel = place_at(end_).translation - first.translation;
   const auto is_on_line = [&](double time) {
     const VQd place = place_at(time);
     const Vec3d even = first.translation + travel * ((time - start_) / (end_ - start_));
-    return place.rotation == first.rotation &&
-           length(place.translation - even) <= 1e-6 * length(travel);
+    constexpr double rounding = 4e-6;  // Of the floats of the keys, and of their times.
+    return angle_between(place.rotation, first.rotation) <= rounding &&
+           length(place.translation - even) <= rounding * length(travel);
   };
+  // However keys are joined, their ends and two points between them settle the curve.
   const auto keeps_to_line = [&](const auto& keys) {
-    return !keys || (keys->interpolation() == Interpolation::linear &&
-                     std::ranges::all_of(keys->times(), is_on_line));
+    for (std::size_t i = 1; keys && i < keys->size(); ++i) {
+      for (const double share : {0.0, 0.3, 0.7, 1.0}) {
+        if (!is_on_line(std::lerp(double{keys->times()[i - 1]}, double{keys->times()[i]}, share)))
+          return false;
+      }
+    }
+    return true;
   };
-  return keeps_to_line(translation_) && keeps_to_line(rotation_);
+  return is_on_line(std::midpoint(start_, end_)) && keeps_to_line(translation_) &&
+         keeps_to_line(rotation_);
 }
 
 VQd RootPath::between(double from, double to) const {
@@ -132,7 +154,8 @@ VQd RootPath::between(double from, double to) const {
   const detail::LoopTime first = detail::split_into_loops(from, start_, end_ - start_);
   const detail::LoopTime last = detail::split_into_loops(to, start_, end_ - start_);
   if (!rotation_ && last.loop == first.loop)
-    return {.translation = translation_->at(last.time) - translation_->at(first.time)};
+    return {.translation =
+                value_at(*translation_, last.time) - value_at(*translation_, first.time)};
   VQd place = place_at(last.time);
   if (last.loop != first.loop) {
     // Each loop starts where the one before it ended.

@@ -24,7 +24,7 @@ class ClipClock {
 
   /// How long it takes over one unit of phase.
   [[nodiscard]] double seconds() const {
-    return by_landings_ ? markers().seconds() : clip_.duration;
+    return by_landings_ ? clip_.stride_seconds : clip_.duration;
   }
 
   [[nodiscard]] double time_at(double phase, double time) const {
@@ -59,6 +59,10 @@ float time_within(const MotionClip& clip, double time, const LayerState& layer) 
                                          : time);
 }
 
+void note_run(const EventRun& run, LayerState& layer) {
+  if (layer.run_count < layer.runs.size()) layer.runs[layer.run_count++] = run;
+}
+
 VQf advance_clip(const MotionSetData& set, float seconds, LayerState& layer) {
   const std::uint32_t index = set.clip_of(layer.motion);
   const MotionClip& clip = set.clips[index];
@@ -69,7 +73,7 @@ VQf advance_clip(const MotionSetData& set, float seconds, LayerState& layer) {
   const bool is_held = seconds > 0 && from == to;
   layer.mix.count = 1;
   layer.mix.voices[0] = {index, time_within(clip, to, layer), is_held ? 0 : layer.speed.value, 1};
-  if (clip.has_events) layer.events[0] = {.clip = index, .from = from, .to = to};
+  if (clip.has_events && seconds > 0) note_run({.clip = index, .from = from, .to = to}, layer);
   return clip.travel(from, to, loops(layer));
 }
 
@@ -118,13 +122,6 @@ Shares ease_blend(const BlendMesh& mesh, float seconds, LayerState& layer) {
   return mesh.shares_at({x.value, y.value});
 }
 
-/// The clips of a blend that keep step.
-struct InStep {
-  float weight = 0;
-  double rate = 0;                 ///< Units of phase a second.
-  std::uint32_t leader = nothing;  ///< The point with the most weight.
-};
-
 /// A blend of a long stride and a short one travels the blended stride in the blended time, which
 /// is not the blend of their speeds. In a measured space, the weights are changed so that it is.
 InStep keep_step(const MotionSetData& set, const Space& space, const LayerState& layer,
@@ -141,7 +138,7 @@ InStep keep_step(const MotionSetData& set, const Space& space, const LayerState&
     all.weight += shares.weights[i];
     rates += shares.weights[i] / seconds[i];
     times += shares.weights[i] * seconds[i];
-    if (shares.weights[i] > most) all.leader = shares.points[i];
+    if (shares.weights[i] > most) all.heaviest = space.clips[shares.points[i]];
     most = std::max(most, shares.weights[i]);
   }
   if (all.weight == 0) return all;
@@ -152,55 +149,67 @@ InStep keep_step(const MotionSetData& set, const Space& space, const LayerState&
   return all;
 }
 
+/// Moves the layer's point on, and gives its mix the clips and the weights for that.
+HWY_NOINLINE void mix_space(const MotionSetData& set, const Space& space, float seconds,
+                            LayerState& layer) {
+  Shares shares = ease_blend(space.mesh, seconds, layer);
+  layer.in_step = keep_step(set, space, layer, shares);
+  layer.mixed_at = {layer.blend_x.value, layer.blend_y.value};
+  layer.mix.count = static_cast<std::uint16_t>(shares.count);
+  for (std::size_t i = 0; i < shares.count; ++i)
+    layer.mix.voices[i] = {.clip = space.clips[shares.points[i]], .weight = shares.weights[i]};
+  // While it stands, the next stride waits to start from where the feet pass.
+  if (layer.in_step.weight == 0 && space.has_gait && loops(layer))
+    layer.phase = passing_phase(set, space);
+  if (layer.leader == nothing || layer.in_step.weight == 0) layer.leader = layer.in_step.heaviest;
+}
+
+bool is_mixed(const LayerState& layer) {
+  return layer.blend_x.is_settled() && layer.blend_y.is_settled() && layer.blend_pace == 0 &&
+         layer.blend_x.value == layer.mixed_at.x && layer.blend_y.value == layer.mixed_at.y;
+}
+
 HWY_NOINLINE HWY_FLATTEN VQf advance_space(const MotionSetData& set, const Space& space,
                                            float seconds, LayerState& layer) {
-  Shares shares = ease_blend(space.mesh, seconds, layer);
-  const InStep in_step = keep_step(set, space, layer, shares);
-  // While it stands, the next stride waits to start from where the feet pass.
-  if (in_step.weight == 0 && space.has_gait && loops(layer))
-    layer.phase = passing_phase(set, space);
-
+  if (seconds == 0 || !is_mixed(layer)) mix_space(set, space, seconds, layer);
+  const InStep in_step = layer.in_step;
   const double step = double{seconds} * layer.speed.value;
   const double phase_before = layer.phase = unwound(layer.phase, 1);
   const double time_before = layer.time = unwound(layer.time, 1);
   wind(layer.phase, step * in_step.rate, in_step.weight > 0 || loops(layer) ? 1 : 0, layer);
   if (loops(layer)) layer.time += step;
   const bool is_held = seconds > 0 && !loops(layer) && layer.phase == phase_before;
-  const auto run_of = [&](std::uint32_t point) {
-    const ClipClock clock(set.clips[space.clips[point]], space, layer);
-    return EventRun{.clip = space.clips[point],
+  const auto run_of = [&](std::uint32_t clip) {
+    const ClipClock clock(set.clips[clip], space, layer);
+    return EventRun{.clip = clip,
                     .from = clock.time_at(phase_before, time_before),
                     .to = clock.time_at(layer.phase, layer.time)};
   };
 
-  if (layer.leader == nothing || in_step.weight == 0) layer.leader = in_step.leader;
+  if (seconds > 0 && in_step.weight >= least_audible_steps && layer.leader != nothing &&
+      set.clips[layer.leader].has_events)
+    note_run(run_of(layer.leader), layer);
   VQf travel{.rotation = {0, 0, 0, 0}};
-  layer.mix.count = static_cast<std::uint16_t>(shares.count);
-  for (std::size_t i = 0; i < shares.count; ++i) {
-    const EventRun run = run_of(shares.points[i]);
-    const MotionClip& clip = set.clips[run.clip];
+  for (Voice& voice : std::span(layer.mix.voices).first(layer.mix.count)) {
+    const EventRun run = run_of(voice.clip);
+    const MotionClip& clip = set.clips[voice.clip];
     const ClipClock clock(clip, space, layer);
-    const float weight = shares.weights[i];
     const double rate = clock.keeps_step() ? in_step.rate * clock.seconds() : 1;
-    layer.mix.voices[i] = {run.clip, time_within(clip, run.to, layer),
-                           is_held ? 0 : static_cast<float>(rate) * layer.speed.value, weight};
+    voice.time = time_within(clip, run.to, layer);
+    voice.rate = is_held ? 0 : static_cast<float>(rate) * layer.speed.value;
     const VQf own = clip.travel(run.from, run.to, loops(layer));
-    travel = {travel.rotation + same_hemisphere(own.rotation, {}) * weight,
-              travel.translation + own.translation * weight};
-    if (shares.points[i] == layer.leader) layer.events[0] = run;
-    if (!clock.keeps_step() && weight > 0.5F) layer.events[1] = run;
-  }
-  if (in_step.weight < least_audible_steps) {
-    layer.events[0] = {};
-  } else if (layer.events[0].clip == nothing) {
-    layer.events[0] = run_of(layer.leader);
+    travel = {travel.rotation + same_hemisphere(own.rotation, {}) * voice.weight,
+              travel.translation + own.translation * voice.weight};
+    if (seconds > 0 && clip.has_events && !clock.keeps_step() && voice.weight > 0.5F)
+      note_run(run, layer);
   }
 
   // Clips have their footsteps at slightly different phases. So the lead passes to another only
   // halfway between two landings, where it can neither repeat a step nor miss one.
   const auto steps_until = [](double phase) { return split_into_loops(phase, 0.25, 0.5).loop; };
   if (loops(layer) && steps_until(layer.phase) != steps_until(phase_before))
-    layer.leader = in_step.leader;
+    layer.leader = in_step.heaviest;
+  if (vector_part(travel.rotation) == Vec3f{}) return {.translation = travel.translation};
   return normalize(travel);
 }
 

@@ -13,8 +13,8 @@ namespace rigor::detail {
 void start_motion(const MotionSetData& set, std::uint32_t motion, const PlayOptions& options,
                   std::optional<double> stride, bool is_standing, LayerState& layer);
 
-/// Moves a layer that has a motion on, and returns its root motion. With 0 seconds, it only brings
-/// the mix up to date.
+/// Moves a layer that has a motion on, adds to its runs of events, and returns its root motion.
+/// With 0 seconds, it only brings the mix up to date.
 VQf advance_layer(const MotionSetData& set, float seconds, LayerState& layer);
 
 }  // namespace rigor::detail

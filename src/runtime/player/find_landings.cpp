@@ -78,8 +78,9 @@ void find_landings(const MotionSetData& set, MotionClip& clip, Memory memory) {
       clip.landings_per_stride = 2;
     }
   }
-  clip.passing_phase = Markers{clip.landings, clip.landings_per_stride}.phase_at(
-      (leading[0].landing + leading[0].lift) / 2);
+  const Markers markers{clip.landings, clip.landings_per_stride};
+  clip.stride_seconds = markers.seconds();
+  clip.passing_phase = markers.phase_at((leading[0].landing + leading[0].lift) / 2);
 }
 
 }  // namespace rigor::detail

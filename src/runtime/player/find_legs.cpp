@@ -206,12 +206,14 @@ class LegFinder {
   Memory memory_;
 };
 
-/// Adds the joints below `top`, down to `joint`.
-void add_path(const SkeletonData& skeleton, std::int32_t top, std::uint32_t joint, LegData& leg) {
+/// Adds the joints below `top`, down to `joint`, and returns where that one is in the path.
+std::uint32_t add_path(const SkeletonData& skeleton, std::int32_t top, std::uint32_t joint,
+                       LegData& leg) {
   const auto first = std::ssize(leg.path);
   for (auto next = static_cast<std::int32_t>(joint); next != top;
        next = skeleton.joints[next].parent)
     leg.path.insert(leg.path.begin() + first, next);
+  return static_cast<std::uint32_t>(leg.path.size() - 1);
 }
 
 std::optional<LegData> measure_leg(const MotionSetData& set, const PoseSurvey& survey,
@@ -237,15 +239,18 @@ std::optional<LegData> measure_leg(const MotionSetData& set, const PoseSurvey& s
               normalize(bend),
               median_of(std::move(lengths)).value_or(0),
               std::pmr::vector<std::uint32_t>(memory)};
-  add_path(skeleton, no_parent, knee, leg);
-  add_path(skeleton, end == LegEnd::loose ? no_parent : static_cast<std::int32_t>(knee), toe, leg);
-  for (std::size_t i = 0; i < survey.size(); ++i) {
-    const LegPose plain = plain_leg_pose(leg, survey.pose(i));
-    const float gap = length(plain.knee - survey.point(i, {knee})) +
+  const auto top = [](std::uint32_t joint) { return static_cast<std::int32_t>(joint); };
+  leg.stops = {add_path(skeleton, no_parent, hip, leg), add_path(skeleton, top(hip), knee, leg),
+               add_path(skeleton, end == LegEnd::loose ? no_parent : top(knee), ankle, leg),
+               add_path(skeleton, top(ankle), toe, leg)};
+  Workspace workspace(set.skeleton, memory);
+  for (std::size_t i = 0; i < survey.size() && leg.is_plain; ++i) {
+    const LegPose plain = LegPair(set.skeleton, {&leg, 1}, survey.pose(i), workspace)[0];
+    const float gap = length(plain.hip - survey.point(i, {hip})) +
                       length(plain.ankle - survey.point(i, {ankle, tip})) +
                       length(plain.toe - survey.point(i, {toe, tip}));
     // Only an ankle has an exact way under uneven scale. The others bear a little of it.
-    leg.is_plain = leg.is_plain && gap < (end == LegEnd::ankle ? 2e-4F : 0.02F) * leg.length;
+    leg.is_plain = gap < (end == LegEnd::ankle ? 2e-4F : 0.02F) * leg.length;
   }
   if (!leg.is_plain && end != LegEnd::ankle) return std::nullopt;
   return leg;

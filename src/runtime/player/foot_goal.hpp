@@ -20,6 +20,7 @@ struct FootGoal {
   FootGoal(const LegData& leg, const LegPose& now, const FootState& foot, float lowered)
       : present(length(now.ankle - now.hip)),
         longest(std::max(1.0001F * present, straightest_leg * leg.length)),
+        easy(std::max(present, longest * (1 - leg_softness))),
         rotation(now.foot),
         heel(now.ankle - now.toe) {
     if (foot.slip.y != 0 || foot.slope_x != 0 || foot.slope_z != 0) {
@@ -36,9 +37,10 @@ struct FootGoal {
   }
 
   /// How far the ankle must rise towards the hip, for the leg to be no longer than `most`.
-  [[nodiscard]] float rise_for(float most) const {
+  /// `lowered` is taken back from the hip's crouch first.
+  [[nodiscard]] float rise_for(float most, float lowered = 0) const {
     const float square = most * most - way.x * way.x - way.z * way.z;
-    return std::max(-way.y - std::sqrt(std::max(square, most * most / 4)), 0.0F);
+    return std::max(lowered - way.y - std::sqrt(std::max(square, most * most / 4)), 0.0F);
   }
 
   /// How much of that a foot that trails can make by rolling onto its toe.
@@ -61,6 +63,7 @@ struct FootGoal {
 
   float present;
   float longest;
+  float easy;  ///< The length from which it eases towards that.
   Quatf rotation;
   Vec3f heel;  ///< From the toe to the ankle.
   Vec3f way;   ///< From the hip to the ankle.
@@ -76,14 +79,13 @@ struct FootGoal {
   }
 };
 
-/// Raises the ankle of a leg that would be longer than `easy`: by the heel, while the toe is
+/// Raises the ankle of a leg that would be longer than is easy: by the heel, while the toe is
 /// planted, and by the whole foot for the rest.
-inline void keep_within_reach(const LegData& leg, float easy, float seconds, FootGoal& goal,
-                              FootState& foot) {
-  const bool is_far = dot(goal.way, goal.way) > easy * easy;
+inline void keep_within_reach(const LegData& leg, float seconds, FootGoal& goal, FootState& foot) {
+  const bool is_far = dot(goal.way, goal.way) > goal.easy * goal.easy;
   if (!is_far && foot.roll == 0) return;
   const auto most = static_cast<float>(
-      is_far ? soften(length(goal.way), goal.present, goal.longest, leg_softness) : easy);
+      is_far ? soften(length(goal.way), goal.present, goal.longest, leg_softness) : goal.easy);
   const float wanted = foot.is_planted != 0 ? goal.roll_for(most) : 0;
   const float most_change = heel_speed * leg.length * seconds;
   foot.roll = std::clamp(wanted, foot.roll - most_change / 2, foot.roll + most_change);

@@ -45,22 +45,38 @@ bool may_step(std::span<const FootState> feet) {
          std::ranges::count(feet, 1U, &FootState::is_stepping) == 0;
 }
 
-std::optional<GroundHit> ground_under(const Ground& ground, const VQd& place, const Vec3f& toe) {
-  const std::optional<GroundHit> hit = ground(transform_point(cast<double>(toe), place));
-  if (!hit || !is_finite(hit->height) || !is_finite(hit->normal)) return std::nullopt;
-  return GroundHit{hit->height - place.translation.y,
-                   transform_vector(normalize(hit->normal), inverse(cast<float>(place.rotation)))};
-}
+/// The game's ground, in the character's space.
+class GroundProbe {
+ public:
+  GroundProbe(const Ground& ground, const VQd& place)
+      : ground_(ground), axes_(to_mat3(place.rotation)), origin_(place.translation) {}
 
-LockFrame frame_of(const PlayerState& state, float leg) {
-  const VQd moved = mul(state.posed_place.get(), inverse(state.place.get()));
-  const bool is_near = dot(moved.translation, moved.translation) < 1e4 * leg * leg;
-  const VQf near_move = is_near ? cast<float>(moved) : VQf{};
+  [[nodiscard]] std::optional<GroundHit> under(const Vec3f& toe) const {
+    if (!ground_) return std::nullopt;
+    const std::optional<GroundHit> hit =
+        ground_(transform_vector(cast<double>(toe), axes_) + origin_);
+    if (!hit || !is_finite(hit->height) || !is_finite(hit->normal)) return std::nullopt;
+    return GroundHit{hit->height - origin_.y,
+                     cast<float>(transform_vector(cast<double>(hit->normal), transpose(axes_)))};
+  }
+
+ private:
+  const Ground& ground_;
+  Mat3d axes_;
+  Vec3d origin_;
+};
+
+LockFrame frame_of(const PlayerState& state, const Place& posed_place, float leg) {
+  const Quatd back = inverse(state.place.rotation);
+  const Vec3d shift = posed_place.translation - state.place.translation;
+  const bool is_near = dot(shift, shift) < 1e4 * leg * leg;
+  const Quatf turn = cast<float>(mul(posed_place.rotation, back));
   return {
       .seconds = state.since_pose < shortest_frame ? 0 : std::min(state.since_pose, longest_pause),
       .is_fresh = state.since_pose > longest_pause || !is_near,
-      .moved = near_move,
-      .steered = -small_turn(near_move.rotation) - state.own_turn,
+      .moved =
+          to_affine(to_mat3(turn), is_near ? cast<float>(transform_vector(shift, back)) : Vec3f{}),
+      .steered = -small_turn(turn) - state.own_turn,
       .is_on = state.locks_feet != 0,
       .is_in_transition = state.is_in_transition()};
 }
@@ -77,46 +93,49 @@ HWY_FLATTEN void lock_feet(const PlayerParts& player, const Ground& ground, Pose
                            Workspace& workspace) {
   const MotionSetData& set = player.set;
   PlayerState& state = player.state;
+  BodyState& body = player.body();
   const std::span<FootState> feet = player.feet();
-  const VQd place = state.place.get();
-  const LockFrame frame = frame_of(state, set.legs[0].length);
-  state.posed_place = place;
+  const LockFrame frame = frame_of(state, body.posed_place, set.legs[0].length);
+  body.posed_place = state.place;
   state.since_pose = 0;
   state.own_turn = 0;
 
   // Where a leg falls short, the body comes down. It takes a moment, and until then the foot stays
   // a little above its place, which shows far less than a slide would.
-  state.crouch.advance(frame.seconds);
-  float crouch = 0;
-  state.moves_feet = state.crouch.is_settled() && state.crouch.value == 0 ? 0 : 1;
-  const Vec3f lowered{0, state.crouch.value, 0};
-  for (const std::uint32_t root : Access::data(set.skeleton).roots)
-    shift_joint(pose, root, -lowered);
-
-  for (std::size_t i = 0; i < feet.size(); ++i) {
-    const LegData& leg = set.legs[i];
-    FootState& foot = feet[i];
-    const LegPose now = leg_pose(set.skeleton, leg, pose, workspace);
-    const Footing footing =
-        blend_at_joint(set, shown_by(player.layers), leg.joints.ankle, Footing{},
-                       [&](const Mix& mix) { return footing_in(set, mix, leg.foot); });
-    FootStep step(frame, set.feet[leg.foot], leg, footing, now.hip, now.toe + lowered, foot);
-    step.move(may_step(feet));
-    step.follow_ground(ground && frame.is_on ? ground_under(ground, place, foot.toe)
-                                             : std::nullopt);
-    if (is_moved(foot)) state.moves_feet = 1;
-
-    FootGoal goal(leg, now, foot, lowered.y);
-    goal.way.y -= lowered.y;
-    const float easy = std::max(goal.present, goal.longest * (1 - leg_softness));
-    crouch = std::max(crouch, std::min(goal.rise_for(easy),
-                                       most_crouch * leg.length + std::max(-foot.ground, 0.0F)));
-    goal.way.y += lowered.y;
-    keep_within_reach(leg, easy, frame.seconds, goal, foot);
-    place_foot(set.skeleton, leg, now, now.hip + with_steady_knee(leg, goal, frame.seconds, foot),
-               goal.rotation, pose, workspace);
+  body.crouch.advance(frame.seconds);
+  state.moves_feet = body.crouch.is_settled() && body.crouch.value == 0 ? 0 : 1;
+  const Vec3f lowered{0, body.crouch.value, 0};
+  if (lowered.y != 0) {
+    for (const std::uint32_t root : Access::data(set.skeleton).roots)
+      shift_joint(pose, root, -lowered);
   }
-  state.crouch.aim_at(crouch > 1e-4F * set.legs[0].length ? crouch : 0, crouch_seconds);
+
+  const GroundProbe probe(ground, state.place.get());
+  float crouch = 0;
+  for (std::size_t first = 0; first < feet.size();) {
+    const LegPair pair(set.skeleton, std::span(set.legs).subspan(first), pose, workspace);
+    std::array<FootTarget, 2> targets;
+    for (std::size_t i = 0; i < pair.size(); ++i, ++first) {
+      const LegData& leg = set.legs[first];
+      FootState& foot = feet[first];
+      const LegPose now = pair[i];
+      const Footing footing =
+          blend_at_joint(set, shown_by(player.layers), leg.joints.ankle, Footing{},
+                         [&](const Mix& mix) { return footing_in(set, mix, leg.foot); });
+      FootStep step(frame, set.feet[leg.foot], leg, footing, now.hip, now.toe + lowered, foot);
+      step.move(may_step(feet));
+      step.follow_ground(frame.is_on ? probe.under(foot.toe) : std::nullopt);
+      if (is_moved(foot)) state.moves_feet = 1;
+
+      FootGoal goal(leg, now, foot, lowered.y);
+      const float deepest = most_crouch * leg.length + std::max(-foot.ground, 0.0F);
+      crouch = std::max(crouch, std::min(goal.rise_for(goal.easy, lowered.y), deepest));
+      keep_within_reach(leg, frame.seconds, goal, foot);
+      targets[i] = {with_steady_knee(leg, goal, frame.seconds, foot), goal.rotation};
+    }
+    pair.place_feet(targets, pose, workspace);
+  }
+  body.crouch.aim_at(crouch > 1e-4F * set.legs[0].length ? crouch : 0, crouch_seconds);
 }
 
 }  // namespace rigor::detail

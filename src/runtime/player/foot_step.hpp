@@ -32,7 +32,7 @@ struct Footing {
 struct LockFrame {
   float seconds;  ///< Since the last pose.
   bool is_fresh;  ///< Whether the last pose is no guide to this one.
-  VQf moved;      ///< From the last pose's space into this one's.
+  Affinef moved;  ///< From the last pose's space into this one's.
   float steered;  ///< How far the character was turned meanwhile, beyond what its clips did.
   bool is_on;
   bool is_in_transition;
@@ -62,8 +62,8 @@ class FootStep {
       choose(may_step);
       return;
     }
-    foot_.toe = transform_point(foot_.toe, frame_.moved);
-    foot_.velocity = transform_vector(foot_.velocity, frame_.moved);
+    foot_.toe = transform_vector(foot_.toe, axes(frame_.moved)) + frame_.moved.origin;
+    foot_.velocity = transform_vector(foot_.velocity, axes(frame_.moved));
     choose(may_step);
     foot_.age = std::min(foot_.age + frame_.seconds, step_seconds);
 
@@ -83,8 +83,9 @@ class FootStep {
     toe.y += foot_.clearance;
     if (frame_.seconds > 0) {
       soften_jolt(toe);
-      foot_.slip_velocity = (slip - foot_.slip) / frame_.seconds;
-      foot_.velocity = (toe + foot_.lag - foot_.toe) / frame_.seconds;
+      const float rate = 1 / frame_.seconds;
+      foot_.slip_velocity = (slip - foot_.slip) * rate;
+      foot_.velocity = (toe + foot_.lag - foot_.toe) * rate;
     }
     foot_.slip = slip;
     foot_.toe = toe + foot_.lag;
@@ -93,15 +94,19 @@ class FootStep {
   /// `hit` is the ground under the toe, in the character's space.
   void follow_ground(const std::optional<GroundHit>& hit) {
     const float most = most_ground_height * leg_;
-    const float wanted = hit ? std::clamp(static_cast<float>(hit->height), -most, most) : 0;
-    if (hit && !frame_.is_fresh) foot_.ground += frame_.moved.translation.y;
+    const float wanted = hit ? static_cast<float>(std::clamp<double>(hit->height, -most, most)) : 0;
+    if (hit && !frame_.is_fresh) foot_.ground += frame_.moved.origin.y;
     // It follows any slope up to 45° exactly, and takes the edge of a stair as one.
     const float most_change = (ground_length(foot_.velocity) + 1.5F * leg_) * frame_.seconds;
     foot_.ground += std::clamp(wanted - foot_.ground, -most_change, most_change);
     foot_.ground = std::clamp(foot_.ground, -most, most);
 
-    const Vec3f normal = hit ? hit->normal / std::max(hit->normal.y, 0.7F) : Vec3f{};
-    const Vec3f slope = transform_vector(Vec3f{foot_.slope_x, 0, foot_.slope_z}, frame_.moved);
+    const bool is_level = !hit || (hit->normal.x == 0 && hit->normal.z == 0);
+    if (is_level && foot_.slope_x == 0 && foot_.slope_z == 0) return;
+    const Vec3f unit = is_level ? Vec3f{} : normalize(hit->normal);
+    const Vec3f normal = unit / std::max(unit.y, 0.7F);
+    const Vec3f slope =
+        transform_vector(Vec3f{foot_.slope_x, 0, foot_.slope_z}, axes(frame_.moved));
     const float most_tilt = 4 * frame_.seconds;
     foot_.slope_x = slope.x + std::clamp(normal.x - slope.x, -most_tilt, most_tilt);
     foot_.slope_z = slope.z + std::clamp(normal.z - slope.z, -most_tilt, most_tilt);

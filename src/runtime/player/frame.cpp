@@ -16,37 +16,44 @@ namespace detail {
 namespace {
 
 bool has_change(const PlayerParts& player) {
-  return std::ranges::any_of(player.layers, [](const LayerState& layer) { return layer.is_new; });
+  return std::ranges::any_of(player.layers_in_use(),
+                             [](const LayerState& layer) { return layer.is_new; });
 }
 
 /// Each player's state is a block of its own, so the CPU cannot guess where the next one is.
 void prefetch_clocks(const PlayerList& players, std::size_t index) {
   if (index >= players.size()) return;
   const auto* const lines = Access::blocks(players[index]);
-  for (std::size_t i = 0; i < (sizeof(PlayerState) + sizeof(LayerState)) / sizeof(Line); ++i)
+  for (std::size_t i = 0;
+       i < (sizeof(PlayerState) + offsetof(LayerState, phase)) / sizeof(Line) + 1; ++i)
     hwy::Prefetch(lines + i);
 }
 
 /// Moves every layer on, and returns the root motion of them all.
 VQf advance_layers(const PlayerParts& player, float seconds) {
   VQf travel;
-  for (std::size_t i = 0; i < player.layers.size(); ++i) {
-    LayerState& layer = player.layers[i];
-    for (EventRun& run : layer.events) run.clip = nothing;
-    if (layer.motion == nothing || seconds == 0) continue;
+  std::size_t lowest = 0;
+  const std::span<LayerState> layers = player.layers_in_use();
+  player.state.layers_in_use = 1;
+  for (std::uint32_t i = 0; i < layers.size(); ++i) {
+    LayerState& layer = layers[i];
+    layer.run_count = 0;
+    if (layer.motion == nothing) continue;
+    player.state.layers_in_use = i + 1;
+    if (seconds == 0) continue;
     const VQf own = advance_layer(player.set, seconds, layer);
     const float share =
         i == 0 ? 1 : share_of_joint(player.set, i, layer.mix, player.set.root_joint);
     if (share > 0) travel = share == 1 ? own : lerp(travel, own, share);
+    if (i > 0 && covers_all(player.set, i, layer.mix)) lowest = i;
   }
-  for (LayerState& hidden : player.layers.first(lowest_shown(player.set, shown_by(player.layers))))
-    hidden.events = {};
+  for (LayerState& hidden : layers.first(lowest)) hidden.run_count = 0;
   return travel;
 }
 
 void advance_player(const PlayerParts& player, float seconds, Workspace& workspace) {
   PlayerState& state = player.state;
-  for (LayerState& layer : player.layers.subspan(1)) {
+  for (LayerState& layer : player.layers_in_use().subspan(1)) {
     if (layer.has_ended != 0 && static_cast<Ending>(layer.ending) == Ending::once)
       stop_layer(layer, layer.transition);
   }
@@ -58,7 +65,7 @@ void advance_player(const PlayerParts& player, float seconds, Workspace& workspa
   if (state.is_in_transition()) {
     const float carried = Decay::offset_until(state.age + seconds, state.duration) -
                           Decay::offset_until(state.age, state.duration);
-    const auto& [linear, angular] = state.root_offset;
+    const auto& [linear, angular] = player.body().root_offset;
     travel = {mul(travel.rotation, from_axis_angle(angular, length(angular) * carried)),
               travel.translation + linear * carried};
     state.age += seconds;
@@ -82,9 +89,8 @@ void pose_player(const PlayerParts& player, const Ground& ground, Pose& pose,
 
 /// Whether its pose is only that of its layer 0.
 bool only_plays(const PlayerParts& player) {
-  const auto is_empty = [](const LayerState& layer) { return layer.mix.count == 0; };
-  return !player.state.is_in_transition() && !needs_foot_lock(player) && !has_change(player) &&
-         std::ranges::all_of(player.layers.subspan(1), is_empty);
+  return player.state.layers_in_use == 1 && player.layers[0].is_new == 0 &&
+         !player.state.is_in_transition() && !needs_foot_lock(player);
 }
 
 /// The scale that palettes lost, from a call that returns it or from one that has none to return.
@@ -115,7 +121,7 @@ float animate_players(const Skin& skin, const PlayerList& players, std::span<Ent
   for (std::size_t first = 0, count = 0; first < players.size(); first += count) {
     const std::size_t left = players.size() - first;
     for (count = 0; count < std::min(left, characters.size()); ++count) {
-      prefetch_clocks(players, first + count + 4);
+      prefetch_clocks(players, first + count + 8);
       const PlayerParts player(players[first + count]);
       if (!only_plays(player)) break;
       characters[count] = character_of(player.set, player.layers[0].mix, layers[count]);
@@ -131,8 +137,10 @@ float animate_players(const Skin& skin, const PlayerList& players, std::span<Ent
     }
     count = std::min(left, scratch.poses.size());
     // A transition borrows the same poses, so they all start before any is sampled.
-    for (std::size_t i = 0; i < count; ++i)
-      start_transition(PlayerParts(players[first + i]), workspace);
+    for (std::size_t i = 0; i < count; ++i) {
+      const PlayerParts player(players[first + i]);
+      if (has_change(player)) start_transition(player, workspace);
+    }
     for (std::size_t i = 0; i < count; ++i)
       pose_player(PlayerParts(players[first + i]), ground, scratch.poses[i], workspace);
     loss = std::max(loss, loss_of([&] {
@@ -155,22 +163,17 @@ Character character_of(const MotionSetData& set, const Mix& mix, std::span<Layer
   return {&set.clips[mix.voices[0].clip].clip, mix.voices[0].time, others.first(mix.count - 1)};
 }
 
-void sample_layer(const MotionSetData& set, std::size_t layer, const Mix& mix, bool is_lowest,
-                  Pose& pose, Workspace& workspace) {
-  if (!is_lowest && (mix.count == 0 || mix.weight == 0)) return;
+void sample_layer(const MotionSetData& set, std::size_t layer, const Mix& mix, Pose& pose,
+                  WorkspaceData& scratch) {
+  if (mix.count == 0 || mix.weight == 0) return;
+  const SkeletonData& skeleton = Access::data(set.skeleton);
   std::array<Layer, 2> others;
   const Character character = character_of(set, mix, others);
-  if (is_lowest) return sample(set.skeleton, character, pose, workspace);
-
-  WorkspaceData& scratch = scratch_for(set.skeleton, workspace);
-  Layer over{character.clip, character.time, mix.weight, set.masks[layer]};
+  sample_in_turn(skeleton, {&character, 1}, 0, {&scratch.mixed, 1}, scratch);
+  Layer over{.weight = mix.weight, .mask = set.masks[layer]};
   over.overrides = true;
-  if (mix.count > 1) {
-    sample(set.skeleton, character, scratch.mixed, workspace);
-    over.clip = nullptr;
-    over.pose = &scratch.mixed;
-  }
-  blend_over(Access::data(set.skeleton), {&over, 1}, pose, scratch);
+  over.pose = &scratch.mixed;
+  blend_over(skeleton, {&over, 1}, pose, scratch);
 }
 
 }  // namespace detail
@@ -183,7 +186,7 @@ HWY_FLATTEN void advance(const PlayerList& players, float seconds, Workspace& wo
   RIGOR_REQUIRE(detail::is_finite(seconds) && seconds >= 0);
   const detail::FlushSubnormals flush;
   for (std::size_t i = 0; i < players.size(); ++i) {
-    detail::prefetch_clocks(players, i + 2);
+    detail::prefetch_clocks(players, i + 6);
     detail::advance_player(detail::PlayerParts(players[i]), detail::limited(seconds), workspace);
   }
 }

@@ -1,4 +1,4 @@
-/// Reads where a leg is, and puts its foot elsewhere.
+/// Reads where legs are, and puts their feet elsewhere.
 #pragma once
 
 #include "player/motion_set_data.hpp"
@@ -8,17 +8,15 @@ namespace rigor::detail {
 /// A leg in the character's space.
 struct LegPose {
   Vec3f hip;
-  Vec3f knee;
   Vec3f ankle;
   Vec3f toe;
   Quatf foot;  ///< The ankle's rotation.
+};
 
-  // Only a plain leg has these.
-  Quatf above_hip;
-  Quatf thigh;
-  Quatf shin;
-  Quatf above_ankle;
-  float scale_above_ankle = 1;
+/// Where an ankle is to go.
+struct FootTarget {
+  Vec3f way;  ///< From the hip.
+  Quatf rotation;
 };
 
 /// Adds to a joint's translation.
@@ -27,15 +25,36 @@ inline void shift_joint(Pose& pose, std::uint32_t joint, const Vec3f& shift) {
   for (std::size_t axis = 0; axis < 3; ++axis) first[(4 + axis) * block_size] += shift[axis];
 }
 
-/// The leg as if it were plain.
-[[nodiscard]] LegPose plain_leg_pose(const LegData& leg, const Pose& pose);
+/// The first of some legs, and the second too if it is built alike: those two are posed side by
+/// side, in the time of one.
+class LegPair {
+ public:
+  /// What the walk down the legs found: a row for each number, with a lane for each leg.
+  struct alignas(64) Lanes {
+    std::array<float, 33 * block_size> values;
+  };
 
-[[nodiscard]] LegPose leg_pose(const Skeleton& skeleton, const LegData& leg, const Pose& pose,
-                               Workspace& workspace);
+  LegPair(const Skeleton& skeleton, std::span<const LegData> legs, const Pose& pose,
+          Workspace& workspace);
 
-/// Bends the knee about its hinge and swings the hip, so that the ankle is at `target` or as near
-/// as it can be, with that rotation. `now` is the leg's pose before.
-void place_foot(const Skeleton& skeleton, const LegData& leg, const LegPose& now,
-                const Vec3f& target, const Quatf& rotation, Pose& pose, Workspace& workspace);
+  [[nodiscard]] std::size_t size() const { return legs_.size(); }
+
+  [[nodiscard]] LegPose operator[](std::size_t leg) const {
+    const auto at = [&](std::size_t row) { return lanes_.values[row * block_size + leg]; };
+    return {{at(0), at(1), at(2)},
+            {at(3), at(4), at(5)},
+            {at(6), at(7), at(8)},
+            {at(9), at(10), at(11), at(12)}};
+  }
+
+  /// Bends each knee about its hinge and swings the hip, so that the ankle is at its target or as
+  /// near as it can be. `pose` is the one that the legs were read from.
+  void place_feet(const std::array<FootTarget, 2>& targets, Pose& pose, Workspace& workspace) const;
+
+ private:
+  const Skeleton& skeleton_;
+  std::span<const LegData> legs_;
+  Lanes lanes_;
+};
 
 }  // namespace rigor::detail

@@ -1,6 +1,7 @@
 /// Puts a player's layers together: their poses, and anything else that blends as those do.
 #pragma once
 
+#include "clips/characters.hpp"
 #include "player/state.hpp"
 
 namespace rigor::detail {
@@ -60,16 +61,31 @@ template <class MixOf>
 [[nodiscard]] Character character_of(const MotionSetData& set, const Mix& mix,
                                      std::span<Layer, 2> others);
 
-/// Samples a layer: into `pose` if it is the lowest, and else over it.
-void sample_layer(const MotionSetData& set, std::size_t layer, const Mix& mix, bool is_lowest,
-                  Pose& pose, Workspace& workspace);
+/// Samples a layer over `pose`.
+void sample_layer(const MotionSetData& set, std::size_t layer, const Mix& mix, Pose& pose,
+                  WorkspaceData& scratch);
 
+/// For a caller that flushes subnormals.
 template <class MixOf>
 void sample_layers(const MotionSetData& set, const MixOf& mix_of, Pose& pose,
                    Workspace& workspace) {
-  const std::size_t lowest = lowest_shown(set, mix_of);
-  for (std::size_t layer = lowest; layer < set.masks.size(); ++layer)
-    sample_layer(set, layer, mix_of(layer), layer == lowest, pose, workspace);
+  RIGOR_REQUIRE(pose.size() == set.skeleton.size());
+  WorkspaceData& scratch = scratch_for(set.skeleton, workspace);
+  std::size_t layer = lowest_shown(set, mix_of);
+  std::array<Layer, 3> others;
+  Character character = character_of(set, mix_of(layer), std::span<Layer, 2>(others.data(), 2));
+  // Clips are sampled fastest together, so the next layers go with them if each is one.
+  for (++layer; layer < set.masks.size() && character.layers.size() < others.size(); ++layer) {
+    const Mix& mix = mix_of(layer);
+    if (mix.count > 1) break;
+    if (mix.count == 0 || mix.weight == 0) continue;
+    Layer& over = others[character.layers.size()];
+    over = {&set.clips[mix.voices[0].clip].clip, mix.voices[0].time, mix.weight, set.masks[layer]};
+    over.overrides = true;
+    character.layers = std::span(others).first(character.layers.size() + 1);
+  }
+  sample_in_turn(Access::data(set.skeleton), {&character, 1}, 0, {&pose, 1}, scratch);
+  for (; layer < set.masks.size(); ++layer) sample_layer(set, layer, mix_of(layer), pose, scratch);
 }
 
 }  // namespace rigor::detail

@@ -44,7 +44,8 @@ struct LegData {
   float length = 0;  ///< From the hip to the knee to the ankle.
   /// From a root down to the knee, and on to the toe. A loose foot's part starts from a root again.
   std::pmr::vector<std::uint32_t> path;
-  bool is_plain = true;  ///< Whether a VQS holds every joint of it, in every clip.
+  std::array<std::uint32_t, 4> stops{};  ///< Where the hip, knee, ankle and toe are in `path`.
+  bool is_plain = true;                  ///< Whether a VQS holds every joint of it, in every clip.
 };
 
 /// One foot in one of the equal parts of a clip, which last about a sixtieth of a second.
@@ -101,6 +102,7 @@ struct MotionClip {
 
   std::pmr::vector<double> landings;  ///< The times of its `Markers`.
   std::size_t landings_per_stride = 1;
+  double stride_seconds = 0;
   /// The phase at which the first foot is halfway through its contact. The feet pass each other
   /// there, so it is nearest to standing.
   double passing_phase = 0;

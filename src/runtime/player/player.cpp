@@ -37,9 +37,8 @@ VQd checked_place(const VQd& place) {
 template <class Visit>
 void find_event_run(const Player& player, Visit visit) {
   const PartsOf parts(player);
-  for (std::uint32_t layer = 0; layer < parts.layers.size(); ++layer) {
-    for (const detail::EventRun& run : parts.layers[layer].events) {
-      if (run.clip == nothing) continue;
+  for (std::uint32_t layer = 0; layer < parts.state.layers_in_use; ++layer) {
+    for (const detail::EventRun& run : parts.layers[layer].passed()) {
       const Clip& clip = parts.set.clips[run.clip].clip;
       if (visit(layer, clip, events_between(clip, run.from, run.to))) return;
     }
@@ -54,6 +53,7 @@ Player::Player(MotionSet motions, std::pmr::memory_resource* memory)
   const PartsOf parts(*this);
   std::construct_at(&parts.state)->signature = detail::signature_of(parts.set);
   std::ranges::uninitialized_value_construct(parts.layers);
+  std::construct_at(&parts.body());
   std::ranges::uninitialized_value_construct(parts.feet());
 }
 
@@ -73,6 +73,7 @@ void Player::play(std::uint32_t motion, const PlayOptions& options) {
   const LayerState& shown = layer.motion != nothing ? layer : parts.layers[0];
   const std::optional<double> stride = detail::stride_phase(parts.set, shown);
   const bool is_standing = !stride && shown.motion != nothing;
+  parts.state.layers_in_use = std::max(parts.state.layers_in_use, options.layer + 1);
   detail::note_change(layer, options.transition);
   detail::start_motion(parts.set, motion, options, stride, is_standing, layer);
 }
@@ -137,10 +138,11 @@ void Player::turn(float angle) {
 }
 
 void Player::carry_to(const VQd& place) {
-  detail::PlayerState& state = PartsOf(*this).state;
-  const VQd since_pose = mul(state.posed_place.get(), inverse(state.place.get()));
-  state.place = checked_place(place);
-  state.posed_place = normalize(mul(since_pose, state.place.get()));
+  const PartsOf parts(*this);
+  detail::Place& posed = parts.body().posed_place;
+  const VQd since_pose = mul(posed.get(), inverse(this->place()));
+  set_place(place);
+  posed = normalize(mul(since_pose, this->place()));
 }
 
 void Player::set_foot_lock(bool is_on) { PartsOf(*this).state.locks_feet = is_on ? 1 : 0; }

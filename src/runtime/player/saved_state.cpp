@@ -9,7 +9,8 @@ namespace detail {
 namespace {
 
 // A member that leaves padding would make equal players differ in their bytes.
-static_assert(sizeof(PlayerState) == 216 && sizeof(LayerState) == 256 && sizeof(FootState) == 128);
+static_assert(sizeof(PlayerState) == 128 && sizeof(BodyState) == 96 && sizeof(LayerState) == 280 &&
+              sizeof(FootState) == 128);
 
 template <class Part>
 Part read_part(std::span<const std::byte> bytes, std::size_t first) {
@@ -52,13 +53,17 @@ bool is_sound(const Place& place) {
   return are_within(most_sum, {x, y, z}) && is_sound(place.rotation);
 }
 
-bool is_sound(const PlayerState& state) {
-  const auto& [linear, angular] = state.root_offset;
-  return is_sound(state.place) && is_sound(state.posed_place) &&
-         is_sound(cast<double>(state.root_turn)) && is_finite(state.root_travel) &&
-         is_time(state.age) && is_time(state.duration) && is_time(state.since_pose, huge<float>) &&
-         are_within(1e6 * most_length, {length(linear), length(angular)}) &&
-         are_within(8, {state.own_turn}) && is_sound(state.crouch, most_length);
+bool is_sound(const MotionSetData& set, const PlayerState& state) {
+  return is_sound(state.place) && is_sound(cast<double>(state.root_turn)) &&
+         is_finite(state.root_travel) && is_time(state.age) && is_time(state.duration) &&
+         is_time(state.since_pose, huge<float>) && are_within(8, {state.own_turn}) &&
+         state.layers_in_use > 0 && state.layers_in_use <= set.masks.size();
+}
+
+bool is_sound(const BodyState& body) {
+  const auto& [linear, angular] = body.root_offset;
+  return are_within(1e6 * most_length, {length(linear), length(angular)}) &&
+         is_sound(body.posed_place) && is_sound(body.crouch, most_length);
 }
 
 bool is_sound(const MotionSetData& set, const Mix& mix) {
@@ -72,18 +77,21 @@ bool is_sound(const MotionSetData& set, const Mix& mix) {
 
 bool is_sound(const MotionSetData& set, const LayerState& layer) {
   const auto is_sound_run = [&](const EventRun& run) {
-    return run.clip == nothing ||
-           (run.clip < set.clips.size() && are_within(most_sum, {run.from, run.to}));
+    return run.clip < set.clips.size() && are_within(most_sum, {run.from, run.to});
   };
-  const Space* const space = set.space_of(layer.motion);
+  const auto is_clip = [&](std::uint32_t clip) {
+    return clip == nothing || clip < set.clips.size();
+  };
   return (layer.motion == nothing || layer.motion < set.spaces.size() + set.clips.size()) &&
-         (layer.leader == nothing || space == nullptr || layer.leader < space->clips.size()) &&
+         is_clip(layer.leader) && is_clip(layer.in_step.heaviest) &&
+         are_within(1e12, {layer.in_step.rate, layer.in_step.weight}) &&
+         layer.run_count <= layer.runs.size() &&
          layer.ending <= static_cast<std::uint32_t>(Ending::hold) &&
          are_within(most_sum, {layer.time, layer.phase}) && is_time(layer.transition) &&
          are_within(most_argument, {layer.blend_pace}) && is_sound(layer.speed, most_argument) &&
          is_sound(layer.blend_x, most_blend) && is_sound(layer.blend_y, most_blend) &&
          is_sound(set, layer.mix) && is_sound(set, layer.outgoing) &&
-         std::ranges::all_of(layer.events, is_sound_run);
+         std::ranges::all_of(layer.passed(), is_sound_run);
 }
 
 }  // namespace
@@ -110,7 +118,8 @@ std::optional<Error> Player::restore(std::span<const std::byte> state) {
     return error_at("player's state", "is of other motions, or of another version of rigor");
 
   const StateLayout layout(set);
-  bool is_whole = is_sound(read_part<PlayerState>(state, 0)) &&
+  bool is_whole = is_sound(set, read_part<PlayerState>(state, 0)) &&
+                  is_sound(read_part<BodyState>(state, layout.body)) &&
                   are_within(most_length, state.first(layout.channels).subspan(layout.feet)) &&
                   are_within(huge<float>, state.first(layout.offsets).subspan(layout.channels)) &&
                   are_within(most_length, state.subspan(layout.offsets));

@@ -107,30 +107,46 @@ struct Mix {
 
 /// The unwrapped times between which a clip's events were passed.
 struct EventRun {
-  std::uint32_t clip = nothing;
+  std::uint32_t clip = 0;
   std::uint32_t unused = 0;
   double from = 0;
   double to = 0;
 };
 
+/// The clips of a blend that keep step.
+struct InStep {
+  double rate = 0;  ///< Units of phase a second.
+  float weight = 0;
+  std::uint32_t heaviest = nothing;  ///< The clip with the most weight.
+};
+
+/// What every frame needs comes first, so that a layer that only plays a clip takes two cache
+/// lines.
 struct LayerState {
+  /// The clips that passed events in the last `advance`.
+  [[nodiscard]] std::span<const EventRun> passed() const { return {runs.data(), run_count}; }
+
   std::uint32_t motion = nothing;
   std::uint32_t ending = 0;
   std::uint32_t has_ended = 0;
   std::uint32_t is_new = 0;  ///< Whether it was changed since the last `advance`.
   double time = 0;           ///< The seconds since the start of a clip that keeps its own time.
-  double phase = 0;          ///< Of the clips that keep step in a blend space.
   Eased speed{1, 0, 1};
+  std::uint32_t run_count = 0;
+  float transition = 0;  ///< As it was asked for.
   Mix mix;
-  std::array<EventRun, 2> events{};  ///< Of the clips that keep step, and of the others.
+
+  // These are for a blend space.
+  double phase = 0;  ///< Of the clips that keep step.
+  InStep in_step;
   Eased blend_x;
   Eased blend_y;
-  float blend_pace = 0;  ///< How much weight a second its point has been moving.
-  std::uint32_t unused = 0;
-  std::uint32_t leader =
-      nothing;           ///< Which point of the blend space gives the events of the steps.
-  float transition = 0;  ///< As it was asked for.
-  Mix outgoing;          ///< While it `is_new`: what it showed at the last `advance`.
+  BlendPoint mixed_at;             ///< The point that `in_step` and the mix's weights are for.
+  float blend_pace = 0;            ///< How much weight a second its point has been moving.
+  std::uint32_t leader = nothing;  ///< The clip that gives the events of the steps.
+
+  std::array<EventRun, 2> runs{};  ///< Of the clips that keep step, and of another.
+  Mix outgoing;                    ///< While it `is_new`: what it showed at the last `advance`.
 };
 
 /// A place, without the padding of a `VQd`.
@@ -169,10 +185,16 @@ struct PlayerState {
   std::uint32_t moves_feet = 0;  ///< Whether the last pose's feet were anywhere but in its clips'.
   float since_pose = huge<float>;
   float own_turn = 0;  ///< How far its clips have turned it about Y since the last pose.
-  RootVelocity
-      root_offset;    ///< What the old motions had more than the new, as the transition began.
-  Place posed_place;  ///< The place of the last pose. The feet are in its space.
-  Eased crouch;       ///< How far the body is lowered, so that the legs reach.
+  /// The layers from this one on are empty, and have been since before the last `advance`.
+  std::uint32_t layers_in_use = 1;
+  std::uint32_t unused = 0;
+};
+
+/// What only transitions and the foot lock need.
+struct BodyState {
+  RootVelocity root_offset;  ///< What the old motions had more than the new, at a transition.
+  Place posed_place;         ///< The place of the last pose. The feet are in its space.
+  Eased crouch;              ///< How far the body is lowered, so that the legs reach.
 };
 
 /// A *slip* is how far a foot is from where its clips have it: x and z along the ground, and in y
@@ -212,13 +234,15 @@ struct OffsetBlock {
 /// Where each part lies in a player's bytes.
 struct StateLayout {
   explicit StateLayout(const MotionSetData& set)
-      : feet(layers + set.masks.size() * sizeof(LayerState)),
+      : body(layers + set.masks.size() * sizeof(LayerState)),
+        feet(body + sizeof(BodyState)),
         channels(feet + set.legs.size() * sizeof(FootState)),
         offsets((channels + set.channels.size() * sizeof(float) + sizeof(Line) - 1) / sizeof(Line) *
                 sizeof(Line)),
         size(offsets + set.joint_blocks * sizeof(OffsetBlock)) {}
 
   static constexpr std::size_t layers = sizeof(PlayerState);
+  std::size_t body;
   std::size_t feet;
   std::size_t channels;
   std::size_t offsets;
@@ -237,6 +261,8 @@ class PartsOf {
         state(*reinterpret_cast<Like<PlayerState>*>(Access::blocks(player))),
         layers(run<LayerState>(StateLayout::layers, set.masks.size())) {}
 
+  [[nodiscard]] auto layers_in_use() const { return layers.first(state.layers_in_use); }
+  [[nodiscard]] auto& body() const { return run<BodyState>(StateLayout(set).body, 1)[0]; }
   [[nodiscard]] auto feet() const { return run<FootState>(StateLayout(set).feet, set.legs.size()); }
   [[nodiscard]] auto channel_offsets() const {
     return run<float>(StateLayout(set).channels, set.channels.size());

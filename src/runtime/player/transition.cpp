@@ -48,7 +48,7 @@ RootVelocity root_velocity(const MotionSetData& set, const MixOf& mix_of) {
 
 void measure_offsets(const PlayerParts& player, Workspace& workspace) {
   const MotionSetData& set = player.set;
-  PlayerState& state = player.state;
+  const PlayerState& state = player.state;
   const auto new_mix = shown_by(player.layers);
   const auto old_mix = [&](std::size_t layer) -> const Mix& {
     return player.layers[layer].is_new != 0 ? player.layers[layer].outgoing : new_mix(layer);
@@ -74,8 +74,8 @@ void measure_offsets(const PlayerParts& player, Workspace& workspace) {
   store_offsets(poses[0], poses[1], poses[2], velocity_seconds, player.offsets());
 
   const float left = Decay(state.age, state.duration).of_offset;
-  state.root_offset =
-      state.root_offset * left + root_velocity(set, old_mix) + root_velocity(set, new_mix) * -1;
+  RootVelocity& root_offset = player.body().root_offset;
+  root_offset = root_offset * left + root_velocity(set, old_mix) + root_velocity(set, new_mix) * -1;
   for (std::uint32_t i = 0; i < set.channels.size(); ++i) {
     float& offset = player.channel_offsets()[i];
     offset = offset * left + channel_value(set, old_mix, i) - channel_value(set, new_mix, i);
@@ -107,10 +107,7 @@ HWY_NOINLINE void start_transition(const PlayerParts& player, Workspace& workspa
     if (layer.is_new == 0) continue;
     is_any_new = true;
     duration = std::max(duration, layer.transition);
-    if (layer.motion == nothing) continue;
-    const std::array<EventRun, 2> passed = layer.events;  // They are still the last advance's.
-    advance_layer(player.set, 0, layer);
-    layer.events = passed;
+    if (layer.motion != nothing) advance_layer(player.set, 0, layer);
   }
   if (!is_any_new) return;
   if (state.has_advanced == 0) duration = 0;

@@ -17,37 +17,27 @@ void for_each_on_path(const PoseWalk& walk, std::int32_t top, std::int32_t joint
   while (depth > 0) visit(walk.path[--depth]);
 }
 
-/// In floats, which take four lanes at a time. The scale goes apart from the rest: in one vector
-/// with the translation, each step would wait for all of the step before.
-HWY_FLATTEN VQSf descend_plain(const PoseWalk& walk, std::int32_t top, const VQSf& state,
-                               std::int32_t joint) {
-  VQf rigid{state.rotation, state.translation};
-  float scale = state.scale;
-  for_each_on_path(walk, top, joint, [&](std::uint32_t next) {
-    const VQVf local = local_of<float>(walk.pose, next);
-    rigid = mul(VQf{local.rotation, local.translation * scale}, rigid);
-    scale *= local.scale.x;
-  });
-  return {rigid.rotation, rigid.translation, scale};
-}
-
 }  // namespace
 
-bool PoseWalk::is_plain(std::int32_t joint) const {
+std::span<const std::uint32_t> PoseWalk::plain_path(std::uint32_t joint) const {
   constexpr float most_size = 1e12F;  // A product of two such stays far inside a float's range.
   float size = 1;
   float unevenness = 0;
   bool is_child_classic = true;
-  for (; joint != no_parent; joint = skeleton.joints[joint].parent) {
-    const Vec3f scale = local_of<float>(pose, joint).scale;
-    size *= std::abs(scale.x);
+  std::size_t depth = 0;
+  for (auto next = static_cast<std::int32_t>(joint); next != no_parent;
+       next = skeleton.joints[next].parent) {
+    path[depth++] = next;
+    const auto [x, y, z] = local_of<float>(pose, next).scale;
+    size *= std::abs(x);
+    if (!(size < most_size && size > 1 / most_size)) return {};
     // Every rule passes on a scale of 1 alike.
-    const float other = is_child_classic ? scale.x : 1;
-    if (!(size < most_size && size > 1 / most_size)) return false;
-    unevenness += max_abs(scale - splat(other)) / std::abs(scale.x);
-    is_child_classic = skeleton.joints[joint].rule == ScaleRule::classic;
+    const float other = is_child_classic ? x : 1;
+    unevenness +=
+        std::max({std::abs(x - other), std::abs(y - other), std::abs(z - other)}) / std::abs(x);
+    is_child_classic = skeleton.joints[next].rule == ScaleRule::classic;
   }
-  return unevenness <= chain_rounding && skeleton.shears.empty();
+  return path.first(unevenness <= chain_rounding && skeleton.shears.empty() ? depth : 0);
 }
 
 HWY_NOINLINE WorldStated PoseWalk::descend(std::int32_t top, WorldStated state,
@@ -59,8 +49,12 @@ HWY_NOINLINE WorldStated PoseWalk::descend(std::int32_t top, WorldStated state,
   return state;
 }
 
-VQSd PoseWalk::descend(std::int32_t top, const VQSd& state, std::int32_t joint) const {
-  return joint == top ? state : cast<double>(descend_plain(*this, top, cast<float>(state), joint));
+HWY_FLATTEN VQSd PoseWalk::descend(std::int32_t top, const VQSd& state, std::int32_t joint) const {
+  if (joint == top) return state;
+  const VQSf above = cast<float>(state);
+  PlainState plain{above.rotation, above.translation, above.scale};
+  for_each_on_path(*this, top, joint, [&](std::uint32_t next) { plain.descend_to(pose, next); });
+  return cast<double>(VQSf{plain.rotation, plain.translation, plain.scale});
 }
 
 Quatd rotation_of_frame(const Mat3d& frame) {
@@ -78,11 +72,13 @@ HWY_FLATTEN WorldStatef world_state(const Skeleton& skeleton, const Pose& local,
   RIGOR_REQUIRE(local.size() == skeleton.size() && joint < local.size());
   const FlushSubnormals flush;
   const PoseWalk walk{Access::data(skeleton), local, scratch_for(skeleton, workspace).path};
-  const auto last = static_cast<std::int32_t>(joint);
-  if (!walk.is_plain(last)) return cast<float>(walk.state_of<WorldStated>(last));
+  const std::span<const std::uint32_t> path = walk.plain_path(joint);
+  if (path.empty())
+    return cast<float>(walk.state_of<WorldStated>(static_cast<std::int32_t>(joint)));
 
+  PlainState world;
+  for (std::size_t i = path.size(); i > 0; --i) world.descend_to(local, path[i - 1]);
   const Vec3f own = local_of<float>(local, joint).scale;
-  const VQSf world = descend_plain(walk, no_parent, {}, last);
   return {.frame = scale_rows(splat(world.scale / own.x), to_mat3(world.rotation)),
           .scale = own,
           .origin = world.translation};

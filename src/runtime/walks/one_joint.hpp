@@ -13,15 +13,36 @@ VQV<T> local_of(const Pose& pose, std::uint32_t joint) {
   return {{at(0), at(1), at(2), at(3)}, {at(4), at(5), at(6)}, {at(7), at(8), at(9)}};
 }
 
+inline Quatf local_rotation(const Pose& pose, std::uint32_t joint) {
+  return local_of<float>(pose, joint).rotation;
+}
+
+/// The state of a plain joint, on the way down. Its parts go apart: in one vector with the
+/// translation, the scale would make each step wait for all of the step before.
+struct PlainState {
+  void descend_to(const Pose& pose, std::uint32_t child) {
+    // As copies: the products would read a part of a struct through memory, which stalls the CPU.
+    const Quatf above = rotation;
+    translation += transform_vector(local_of<float>(pose, child).translation * scale, above);
+    rotation = mul(local_rotation(pose, child), above);
+    scale *= local_of<float>(pose, child).scale.x;
+  }
+
+  Quatf rotation{};
+  Vec3f translation{};
+  float scale = 1;
+};
+
 /// How far rounding leaves a chain of floats from a uniform scale, relative to that scale.
 inline constexpr float chain_rounding = 4e-6F;
 
 /// A pose, with what it takes to go down any path of its skeleton.
 struct PoseWalk {
-  /// Whether the joints from `joint` up to its root are *plain*: their scales are uniform and
+  /// The joints from `joint` up to its root are *plain* if their scales are uniform and
   /// moderate, and their rules make no difference. Most paths of most rigs are. The state of a
   /// plain joint is a VQS, which takes a third of the work of a `WorldState`.
-  [[nodiscard]] bool is_plain(std::int32_t joint) const;
+  /// This gives them from that joint up, in `path`; or nothing if they are not.
+  [[nodiscard]] std::span<const std::uint32_t> plain_path(std::uint32_t joint) const;
 
   /// The state of `joint`, given that of `top`, which is that joint or one above it. Either may be
   /// `no_parent`.

@@ -18,6 +18,25 @@ TEST(BlendSpace, OfSpeedsTravelsAtTheSpeedThatIsAskedFor) {
   }
 }
 
+TEST(BlendSpace, OfSpeedsHasABackwardClipBelowZeroAndRefusesASidewaysOne) {
+  const std::array clips{ramp("still", 0, 0), ramp("ahead", 1, 1, {0, 0, 1}),
+                         ramp("back", 2, 2, {0, 0, -2}), ramp("left", 3, 3, {1, 0, 0})};
+  const auto set_of = [&](const std::pmr::vector<std::string_view>& names) {
+    return MotionSet::build(two_joints(), clips, {}, {.blend_spaces = {{"go", names}}});
+  };
+  for (const float speed : {-1.5F, 0.5F}) {
+    Actor actor(built(set_of({"back", "still", "ahead"})));
+    actor.player.play("go");
+    actor.player.set_blend({speed});
+    actor.run(4, 0.25F);
+    EXPECT_NEAR(actor.player.place().translation.z, speed, 1e-5);
+  }
+  EXPECT_NEAR(built(set_of({"still", "back"})).points(0)[1].x, 2, 1e-5) << "they all go one way";
+  EXPECT_EQ(
+      set_of({"back", "left"}).error().message,
+      "blend space 'go': 'left' does not travel in line with the others, so blend by velocity");
+}
+
 TEST(BlendSpace, OfVelocitiesIsExactInsideAndTakesTheNearestOutside) {
   const std::array clips{ramp("still", 0, 0), ramp("ahead", 1, 1, {0, 0, 2}),
                          ramp("back", 2, 2, {0, 0, -1}), ramp("left", 3, 3, {1, 0, 0}),
@@ -121,12 +140,12 @@ struct Treadmill {
                                   Part::translation,
                                   Interpolation::linear,
                                   {0, 0.5F, 0.75F, 1},
-                                  {0, 0, 0, 0, 0, -first, 0, 0.2F, -first / 2, 0, 0, -left_behind}},
+                                  {0, 0, 0, 0, 0, -first, 0, lift, -first / 2, 0, 0, -left_behind}},
                             Track{2,
                                   Part::translation,
                                   Interpolation::linear,
                                   {0, 0.25F, 0.5F, 1},
-                                  {0, 0, -second, 0, 0.2F, -second / 2, 0, 0, 0, 0, 0, -second}}};
+                                  {0, 0, -second, 0, lift, -second / 2, 0, 0, 0, 0, 0, -second}}};
     const std::array steps{ChannelTrack{0, Interpolation::step, {0, contact}, {1, 0}},
                            ChannelTrack{1, Interpolation::step, {0, 1 - contact}, {0, 1}}};
     const std::array root{Track{
@@ -141,7 +160,8 @@ struct Treadmill {
 
   float first = 1;
   float second = 1;
-  float contact = 0.5F;   ///< For how long each foot's channel has it planted.
+  float contact = 0.5F;  ///< For how long each foot's channel has it planted.
+  float lift = 0.2F;
   float sway = 0;         ///< Of a root motion that ends where it began.
   float left_behind = 0;  ///< How far the first foot ends behind where it began.
 };
@@ -156,6 +176,7 @@ TEST(GaitOnTheSpot, IsNoneIfItsFeetDisagreeOrItPlaysOnce) {
   EXPECT_EQ(Treadmill{.second = 0}.travel(), 0);
   EXPECT_EQ(Treadmill{.second = -1}.travel(), 0);
   EXPECT_EQ(Treadmill{.second = 0.4F}.travel(), 0);
+  EXPECT_EQ(Treadmill{.lift = 0}.travel(), 0) << "its legs only swing to and fro";
   EXPECT_EQ(Treadmill{.left_behind = 1}.travel(), 0);
   EXPECT_EQ(Treadmill{}.travel(Ending::once), 0);
 }

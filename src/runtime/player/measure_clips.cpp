@@ -78,16 +78,21 @@ bool comes_back(const ToePath& path) {
   return gap_of(path.back()) <= 0.7F * gap_of(std::ranges::max(path, {}, gap_of));
 }
 
-/// Whether a foot moves as it would on a ground of that velocity: it does not stand still, and goes
-/// with the ground while it is planted.
+/// Whether a foot moves as it would on a ground of that velocity. While it is planted, it goes with
+/// the ground. While it is low, it seldom stands still, and goes with the ground for longer than
+/// against it: legs that only swing to and fro say nothing of which way they walk.
 bool treads_on(const Vec3f& ground, const ToePath& path, float size, Memory memory) {
   const float highest = sole_of(path, memory) + touching_height * size;
-  const auto is_low = [&](const ToeStep& step) { return step.place.y < highest; };
-  const auto stands = [&](const ToeStep& step) {
-    return is_low(step) && length(step.velocity) < 0.3F * length(ground);
-  };
+  float with = 0;
+  float against = 0;
+  float still = 0;
+  for (const ToeStep& step : path) {
+    if (step.place.y >= highest) continue;
+    const bool stands = length(step.velocity) < 0.3F * length(ground);
+    ++(stands ? still : dot(step.velocity, ground) > 0 ? with : against);
+  }
   const Vec3f own = usual_velocity({&path, 1}, memory).value_or(ground);
-  return 2 * std::ranges::count_if(path, stands) <= std::ranges::count_if(path, is_low) &&
+  return still <= with + against && against < 0.8F * with &&
          dot(normalize(own), normalize(ground)) > 0.7F && length(own) > 0.4F * length(ground);
 }
 

@@ -16,6 +16,37 @@ std::optional<std::uint32_t> find_clip_of(const MotionSetData& set, std::string_
   return static_cast<std::uint32_t>(found - set.clips.begin());
 }
 
+/// The line along which a blend space's clips travel, for placing them by their speeds.
+class SpeedLine {
+ public:
+  SpeedLine(const MotionSetData& set, std::span<const std::uint32_t> clips) {
+    const auto velocity_of = [&](std::uint32_t clip) { return level(set.clips[clip].velocity); };
+    const auto speed_of = [&](std::uint32_t clip) { return length(velocity_of(clip)); };
+    const Vec3f fastest = velocity_of(std::ranges::max(clips, {}, speed_of));
+    ahead_ = normalize(fastest);
+    slowest_ = length(fastest) / 20;
+    const auto goes_back = [&](std::uint32_t clip) {
+      return speed(velocity_of(clip)).value_or(0) < 0;
+    };
+    const float main = std::abs(ahead_.x) > std::abs(ahead_.z) ? ahead_.x : ahead_.z;
+    if (main < 0 && std::ranges::any_of(clips, goes_back)) ahead_ = -ahead_;
+  }
+
+  /// Negative for a clip that goes the other way. Nothing for one that is off the line.
+  [[nodiscard]] std::optional<float> speed(const Vec3f& velocity) const {
+    const float own = length(level(velocity));
+    if (own <= slowest_) return own;  // The drift of an idle has no direction to speak of.
+    const float along = dot(velocity, ahead_);
+    return std::abs(along) > 0.9F * own ? std::optional(std::copysign(own, along)) : std::nullopt;
+  }
+
+ private:
+  static Vec3f level(const Vec3f& v) { return {v.x, 0, v.z}; }
+
+  Vec3f ahead_;
+  float slowest_;
+};
+
 std::optional<Error> add_space(MotionSetData& set, const BlendSpace& given, Memory memory) {
   const auto refuse = [&](const std::string& cause) {
     return error_at("blend space '" + std::string(given.name) + "'", cause);
@@ -28,16 +59,24 @@ std::optional<Error> add_space(MotionSetData& set, const BlendSpace& given, Memo
     return refuse("needs one point for each clip, or none");
 
   std::pmr::vector<std::uint32_t> clips(memory);
-  std::pmr::vector<BlendPoint> points(memory);
-  bool has_gait = false;
   for (std::size_t i = 0; i < given.clips.size(); ++i) {
     const std::optional<std::uint32_t> clip = find_clip_of(set, given.clips[i]);
     if (!clip) return refuse("no clip is called " + name_of(i));
-    const Vec3f velocity = set.clips[*clip].velocity;
-    const BlendPoint point = !is_measured ? given.points[i]
-                             : given.by == BlendBy::speed
-                                 ? BlendPoint{std::hypot(velocity.x, velocity.z)}
-                                 : BlendPoint{velocity.x, velocity.z};
+    clips.push_back(*clip);
+  }
+  const SpeedLine line(set, clips);
+  std::pmr::vector<BlendPoint> points(memory);
+  bool has_gait = false;
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    const Vec3f velocity = set.clips[clips[i]].velocity;
+    BlendPoint point = is_measured ? BlendPoint{velocity.x, velocity.z} : given.points[i];
+    if (is_measured && given.by == BlendBy::speed) {
+      const std::optional<float> speed = line.speed(velocity);
+      if (!speed)
+        return refuse(name_of(i) +
+                      " does not travel in line with the others, so blend by velocity");
+      point = {*speed};
+    }
     if (!is_finite(point.x) || !is_finite(point.y))
       return refuse("the point of " + name_of(i) + " is not finite");
     for (std::size_t other = 0; other < i; ++other) {
@@ -47,9 +86,8 @@ std::optional<Error> add_space(MotionSetData& set, const BlendSpace& given, Memo
           name_of(other) + " and " + name_of(i) +
           (is_measured ? " travel alike, so give each clip its point" : " are at the same point"));
     }
-    clips.push_back(*clip);
     points.push_back(point);
-    has_gait = has_gait || set.clips[*clip].is_gait();
+    has_gait = has_gait || set.clips[clips[i]].is_gait();
   }
   set.spaces.push_back({std::pmr::string(given.name, memory), std::move(clips),
                         BlendMesh(std::move(points), memory), is_measured, has_gait});

@@ -73,7 +73,7 @@ Value blend_layers(const Character& character, std::uint32_t joint, const Value&
 /// `Keys::at`, by a search with no branch. Each character of a crowd is at a time of its own, so
 /// the CPU would guess half of the branches wrong.
 template <class Value>
-Value value_at(const Keys<Value>& keys, double time) {
+Value search_keys(const Keys<Value>& keys, double time) {
   const float* const times = keys.times().data();
   std::size_t key = 0;
   for (std::size_t left = keys.size(); left > 1; left -= left / 2)
@@ -120,8 +120,8 @@ RootPath::RootPath(const Clip* clip)
       end_(clip != nullptr ? clip->end() : 0) {}
 
 VQd RootPath::place_at(double time) const {
-  return {rotation_ ? value_at(*rotation_, time) : Quatd{},
-          translation_ ? value_at(*translation_, time) : Vec3d{}};
+  return {rotation_ ? search_keys(*rotation_, time) : Quatd{},
+          translation_ ? search_keys(*translation_, time) : Vec3d{}};
 }
 
 bool RootPath::is_steady() const {
@@ -155,7 +155,7 @@ VQd RootPath::between(double from, double to) const {
   const detail::LoopTime last = detail::split_into_loops(to, start_, end_ - start_);
   if (!rotation_ && last.loop == first.loop)
     return {.translation =
-                value_at(*translation_, last.time) - value_at(*translation_, first.time)};
+                search_keys(*translation_, last.time) - search_keys(*translation_, first.time)};
   VQd place = place_at(last.time);
   if (last.loop != first.loop) {
     // Each loop starts where the one before it ended.

@@ -6,6 +6,7 @@ add_executable(rigor_cli
   batch.cpp
   check.cpp
   config.cpp
+  settings.cpp
   depfile.cpp
   draw.cpp
   export.cpp

@@ -1,14 +1,16 @@
 #include "config.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "commands.hpp"
 #include "rigor/io/detail/files.hpp"
+#include "settings.hpp"
 
 namespace rigor::cli {
 namespace {
 
-/// CLI11's TOML, for a file whose keys all belong to one subcommand.
+/// Hands CLI11 the keys of a file, which all belong to one subcommand.
 class CommandConfig : public CLI::ConfigTOML {
  public:
   CommandConfig(const CLI::App& command, const std::optional<std::string>& file,
@@ -19,8 +21,10 @@ class CommandConfig : public CLI::ConfigTOML {
     if (!file_) throw Failure("--config goes after " + command_.get_name());
     const std::filesystem::path folder = detail::from_utf8(*file_).parent_path();
     std::vector<CLI::ConfigItem> settings;
-    for (CLI::ConfigItem& item : CLI::ConfigTOML::from_config(input)) {
-      if (item.name == "++" || item.name == "--") continue;  // A section opens or closes.
+    const std::string text(std::istreambuf_iterator<char>(input), {});
+    for (auto& [section, key, values] : read_settings(text, *file_)) {
+      CLI::ConfigItem item{{}, std::move(key), std::move(values)};
+      if (!section.empty()) item.parents = {section};
       const CLI::Option& option = option_for(item);
       const bool is_off =
           option.get_expected_min() == 0 && item.inputs.size() == 1 && item.inputs[0] == "false";

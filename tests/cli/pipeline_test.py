@@ -55,6 +55,25 @@ class PipelineTest(CommandTest):
                           self.refusal("export", "arm.glb", "-o", "out.glb", "--config", config))
         self.assertIn("none.toml", self.refusal("export", "--config", "none.toml"))
 
+    def test_a_config_is_read_as_people_and_their_editors_write_it(self):
+        write_biped(self.folder / "hero #1.gltf",
+                    {"a #1, b": walk(), 'say "\\"': walk(), "c": walk()})
+        text = ('\ufeffmodel = \'hero #1.gltf\'  # Ours.\r\n[export]\r\nclip = [ # Not all.\r\n'
+                '  "a #1, b", # One\r\n  "say \\"\\\\\\"",\r\n] # Two.')
+        (self.folder / "export.toml").write_bytes(text.encode())
+        report = self.json("export", "--config", "export.toml", "-o", "out.rig")
+        self.assertEqual([clip["name"] for clip in report["clips"]], ["a #1, b", 'say "\\"'])
+
+    def test_a_config_that_is_not_toml_is_refused_with_its_line(self):
+        for line, cause in (('clip = ["walk"', "a comma or a ]"), ("fps: 30", "then ="),
+                            ("tolerance = 0,002", "end of the line"), ("fps =", "a number"),
+                            ('map = "maps\\new"', "backslash"), ('clip = "walk', "closing quote"),
+                            ('clip =\xa0"walk"', "no-break space")):
+            (self.folder / "export.toml").write_bytes(f"# Ours.\n{line}".encode())
+            message = self.refusal("export", "arm.glb", "-o", "out.glb", "--config", "export.toml")
+            self.assertIn("export.toml: line 2: ", message)
+            self.assertIn(cause, message)
+
     def test_a_depfile_lists_what_was_read_and_replaces_none_of_it(self):
         write_biped(self.folder / "my hero/hero.gltf", texture="skin #1.png")
         write_biped(self.folder / "takes/$5.gltf", {"walk": walk()})

@@ -20,6 +20,7 @@ rigor_add_layer(edit
   gait/ends.cpp
   gait/footwork.cpp
   gait/planting.cpp
+  gait/staging.cpp
   gait/timeline.cpp
   gait/travel.cpp
   limit_weights.cpp

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "gait/carriers.hpp"
-#include "gait/travel.hpp"
+#include "gait/staging.hpp"
 #include "support/clip_names.hpp"
 
 namespace rigor::edit {
@@ -18,14 +18,7 @@ class RootMotionExtractor {
         rests_(rest_states(document.nodes)) {}
 
   Result<RootMotionCost> run(const std::vector<bool>& kept, const std::vector<bool>& turning) && {
-    cost_.clips.resize(kept.size());
-    carriers_.resize(kept.size());
-    for (std::size_t i = 0; i < kept.size(); ++i) plan(i, kept[i], turning[i]);
-    // Only now are all the places known at which clips stand still.
-    for (std::size_t i = 0; i < kept.size(); ++i) {
-      if (const Vec3d origin = cost_.clips[i].origin; origin != Vec3d{} && is_at_a_stand(origin))
-        plan(i, kept[i], turning[i]);
-    }
+    plan(kept, turning);
     if (options_.to_root_joint && body_.hips && !kept.empty())
       cost_.root_joint = find_or_add_root();
     for (std::size_t i = 0; i < kept.size(); ++i) {
@@ -41,41 +34,49 @@ class RootMotionExtractor {
   }
 
  private:
-  [[nodiscard]] bool is_at_a_stand(const Vec3d& place) const {
-    return std::ranges::any_of(
-        stands_, [&](const Vec3d& stand) { return length(place - stand) < 0.1 * body_.height; });
-  }
+  /// Finds each clip's travel and the nodes to take it from. There are none if it has no travel.
+  void plan(const std::vector<bool>& kept, const std::vector<bool>& turning) {
+    const std::uint32_t hips = body_.hips.value_or(0);
+    for (const doc::Clip& clip : document_.clips) {
+      cost_.clips.push_back({constant_track(hips, Part::translation, {}, clip.start),
+                             constant_track(hips, Part::rotation, {}, clip.start)});
+    }
+    carriers_.resize(kept.size());
+    if (!body_.hips) return;
 
-  /// Whether a clip that starts `aside` from the rest pose was captured somewhere on a stage, or
-  /// was posed so. A body that stands still or lies may be its own length away, and a clip that
-  /// starts where another stands still must go on from there.
-  [[nodiscard]] bool is_staged(const Footwork& footwork, const Travel& travel,
-                               const Vec3d& aside) const {
-    const double drop = body_.level(rests_[*body_.hips].origin - footwork.hips[0].origin);
-    const bool lies = body_.ground && drop > body_.heights[*body_.hips] / 2;
-    const double furthest = travel.is_still() || lies ? 1 : 0.2;
-    return length(aside) > furthest * body_.height && !is_at_a_stand(aside);
-  }
+    struct Moving {
+      std::size_t clip;
+      Footwork footwork;
+      Travel travel;
+    };
+    std::vector<Moving> moving;
+    Staging staging(body_, rests_[hips].origin);
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+      const doc::Clip& clip = document_.clips[i];
+      if (kept[i]) continue;
+      const Motion motion(document_.nodes, clip.tracks);
+      Footwork footwork(body_, clip, motion);
+      const bool is_pose = !(clip.start < clip.end);
+      Travel travel =
+          is_pose ? Travel{} : find_travel(footwork, motion, options_.turn || turning[i]);
+      if (travel.is_still() && !staging.is_across_stage(footwork, travel)) {
+        staging.add_held(footwork);
+      } else if (!is_pose) {
+        moving.push_back({i, std::move(footwork), std::move(travel)});
+      }
+    }
 
-  /// Finds the clip's travel and the nodes to take it from. There are none if it has no travel.
-  void plan(std::size_t index, bool is_kept, bool takes_turn) {
-    const doc::Clip& clip = document_.clips[index];
-    RootMotion& taken = cost_.clips[index] = {
-        constant_track(body_.hips.value_or(0), Part::translation, {}, clip.start),
-        constant_track(body_.hips.value_or(0), Part::rotation, {}, clip.start)};
-    carriers_[index].clear();
-    if (is_kept || !body_.hips || !(clip.start < clip.end)) return;
-    const Motion motion(document_.nodes, clip.tracks);
-    const Footwork footwork(body_, clip, motion);
-    Travel travel = find_travel(footwork, motion, options_.turn || takes_turn);
-
-    const Vec3d aside = body_.over_ground(footwork.hips[0].origin - rests_[*body_.hips].origin);
-    const bool is_brought = is_staged(footwork, travel, aside);
-    if (!is_brought && travel.is_still()) stands_.push_back(aside);
-    if (!is_brought) catch_up(travel, footwork, aside);
-    if (!is_brought && travel.is_still()) return;
-    taken = to_root_motion(travel, footwork, is_brought ? aside : Vec3d{});
-    carriers_[index] = find_carriers(document_, movers_, footwork, motion, travel.turns());
+    for (auto& [i, footwork, travel] : moving) {
+      const Vec3d start = staging.start_of(footwork);
+      const bool is_brought = staging.is_across_stage(footwork, travel);
+      if (!is_brought) {
+        catch_up(travel, footwork, start);
+        if (travel.is_still() || staging.stays_on_spot(footwork, travel)) continue;
+      }
+      cost_.clips[i] = to_root_motion(travel, footwork, is_brought ? start : Vec3d{});
+      const Motion motion(document_.nodes, document_.clips[i].tracks);
+      carriers_[i] = find_carriers(document_, movers_, footwork, motion, travel.turns());
+    }
   }
 
   /// Whether `joint` can take the travel of every clip, and no vertex move.
@@ -191,7 +192,6 @@ class RootMotionExtractor {
   Hierarchy hierarchy_;
   std::vector<WorldStated> rests_;
   std::vector<std::vector<std::uint32_t>> carriers_;  ///< For each clip.
-  std::vector<Vec3d> stands_;  ///< Where the clips start that stay as they are.
   RootMotionCost cost_;
 };
 

@@ -123,16 +123,45 @@ Seam seam_of(const Footwork& footwork, const Motion& motion) {
   return seam;
 }
 
+/// Whether two joints are the same one of two limbs, as the left knee and the right are.
+bool are_counterparts(const Body& body, std::span<const doc::Node> nodes, std::uint32_t a,
+                      std::uint32_t b) {
+  const auto is_ankle = [&](std::uint32_t node) {
+    return std::ranges::count(body.feet, node, &Foot::ankle) > 0;
+  };
+  while (a != b && !(is_ankle(a) && is_ankle(b))) {
+    const double bone = length(nodes[a].rest.translation);
+    if (!parent_of(nodes[a]) || !parent_of(nodes[b]) ||
+        std::abs(length(nodes[b].rest.translation) - bone) > 0.05 * bone)
+      return false;
+    a = *parent_of(nodes[a]);
+    b = *parent_of(nodes[b]);
+  }
+  return true;
+}
+
+/// A heel that strikes at the seam does so only there, so a joint is held against its counterparts
+/// too.
 double jolt_of(const Body& body, std::span<const doc::Node> nodes, const doc::Clip& clip) {
   if (!body.hips) return 0;
   const Motion motion(nodes, clip.tracks);
   const Footwork footwork(body, clip, motion);
   const Timeline& timeline = footwork.timeline;
   InPlace in_place(footwork, motion);
+  const std::vector<std::uint32_t>& joints = in_place.joints;
+  std::vector<double> inside;
+  inside.reserve(joints.size());
+  for (std::size_t i = 0; i < joints.size(); ++i)
+    inside.push_back(sharpest_inside(timeline, in_place.path(i)));
   double most = 0;
-  for (std::size_t i = 0; i < in_place.joints.size(); ++i) {
-    const auto path = in_place.path(i);
-    most = std::max(most, length(kink_at_seam(timeline, path)) - sharpest_inside(timeline, path));
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    const double kink = length(kink_at_seam(timeline, in_place.path(i)));
+    double excess = kink - inside[i];
+    for (std::size_t k = 0; k < joints.size() && excess > most; ++k) {
+      if (are_counterparts(body, nodes, joints[i], joints[k]))
+        excess = std::min(excess, kink - inside[k]);
+    }
+    most = std::max(most, excess);
   }
   return most / kink_seconds(timeline);
 }
@@ -143,13 +172,24 @@ Seam seam_of(const Body& body, std::span<const doc::Node> nodes, const doc::Clip
   return seam_of(Footwork(body, clip, motion), motion);
 }
 
+enum class Closing : std::uint8_t {
+  repeat_first_frame,  ///< It comes again a frame after the end, and no other changes.
+  run_on,              ///< The clip gets a frame more, in which all goes on as it ends.
+  spread,  ///< The jumps in pose and in speed are spread, but for a snap that was meant.
+  spread_all,
+};
+
+bool adds_a_frame(Closing how) {
+  return how == Closing::repeat_first_frame || how == Closing::run_on;
+}
+
 /// Makes keys end as they start.
 class KeyCloser {
  public:
-  /// With `adds_frame` the keys stay as they are, and the first comes again a frame after the end.
-  KeyCloser(const Timeline& timeline, bool adds_frame)
+  KeyCloser(const Timeline& timeline, Closing how)
       : timeline_(timeline),
-        adds_frame_(adds_frame),
+        how_(how),
+        adds_frame_(adds_a_frame(how)),
         start_(static_cast<float>(timeline.times.front())),
         end_(static_cast<float>(timeline.times.back())) {}
 
@@ -168,7 +208,10 @@ class KeyCloser {
     Value previous = keys.at(start_);
     for (const float time : closed.times) {
       Value value = keys.at(time);
-      if (time == new_end()) {
+      if (time == new_end() && how_ == Closing::run_on) {
+        const Value before = keys.at(end_ - timeline_.frame_seconds());
+        if (!is_step) value = changed(keys.at(end_), change_to(before, keys.at(end_)));
+      } else if (time == new_end()) {
         value = keys.at(start_);
       } else if (!adds_frame_ && !is_step) {
         const double bumps = bump(time - start_) + bump(end_ - time);
@@ -188,7 +231,9 @@ class KeyCloser {
     const auto kink = kink_at_seam(timeline_, at);
     const double size = size_of_change(kink);
     const bool is_closed = size_of_change(change_to(at(end_), at(start_))) < size / 100;
-    return is_closed && sharpest_inside(timeline_, at) > size ? kink * 0.0 : kink;
+    return how_ == Closing::spread && is_closed && sharpest_inside(timeline_, at) > size
+               ? kink * 0.0
+               : kink;
   }
 
   /// Zero at the seam, up from there, and smoothly back to zero a little further on. With its
@@ -224,6 +269,7 @@ class KeyCloser {
   }
 
   const Timeline& timeline_;
+  Closing how_;
   bool adds_frame_;
   float start_;
   float end_;
@@ -284,11 +330,11 @@ void keep_feet_planted(Footwork& footwork, double turn, Motion& motion) {
 }
 
 /// Closes the clip with its travel taken out, and puts the travel back. False if it is too wild.
-bool loop_clip(const Document& document, const Body& body, const std::vector<bool>& movers,
-               doc::Clip& clip) {
+bool close_clip(const Document& document, const Body& body, const std::vector<bool>& movers,
+                Closing how, doc::Clip& clip) {
   Motion motion(document.nodes, clip.tracks);
   Footwork footwork(body, clip, motion);
-  const bool adds_frame = compare_ends(footwork, motion).lack_closing_frame;
+  const bool adds_frame = adds_a_frame(how);
   const Travel path = find_travel(footwork, motion, true);
   RootMotion travel = to_root_motion(path, footwork);
   std::vector<std::uint32_t> carriers;
@@ -297,7 +343,7 @@ bool loop_clip(const Document& document, const Body& body, const std::vector<boo
           motion, carriers, travel, [&](double t) { return inverse(travel.at(t)); }, body))
     return false;
 
-  const KeyCloser closer(footwork.timeline, adds_frame);
+  const KeyCloser closer(footwork.timeline, how);
   for (const Track& track : Motion(motion).take_tracks()) {
     if (!varies(track)) continue;
     motion.set(to_track(visit_keys(track, [&](const auto& keys) { return closer.close(keys); }),
@@ -316,6 +362,32 @@ bool loop_clip(const Document& document, const Body& body, const std::vector<boo
   if (!adds_frame) keep_feet_planted(footwork, path.headings.back(), motion);
   clip.tracks = std::move(motion).take_tracks();
   return true;
+}
+
+/// Closes the clip in the gentlest way that leaves no jolt, and returns what it does leave. Empty
+/// if the clip is too wild.
+std::optional<double> loop_clip(const Document& document, const Body& body,
+                                const std::vector<bool>& movers, bool lacks_frame,
+                                doc::Clip& clip) {
+  constexpr double unseen_jolt = 0.05;  // In the body's heights a second.
+  constexpr int most_passes = 3;
+  const auto close = [&](Closing how, doc::Clip& one) {
+    return close_clip(document, body, movers, how, one);
+  };
+  doc::Clip smoother = clip;
+  if (!close(lacks_frame ? Closing::repeat_first_frame : Closing::spread, clip)) return {};
+  double jolt = jolt_of(body, document.nodes, clip);
+  // The first frame may not be quite the one that was missing, and legs that bend to keep their
+  // feet planted bring some of a kink back.
+  if (lacks_frame && !close(Closing::run_on, smoother)) return jolt;
+  for (int pass = 0; pass < most_passes && jolt > unseen_jolt * body.height; ++pass) {
+    if (!close(Closing::spread_all, smoother)) break;
+    if (const double left = jolt_of(body, document.nodes, smoother); left < jolt) {
+      jolt = left;
+      clip = smoother;
+    }
+  }
+  return jolt;
 }
 
 }  // namespace
@@ -347,10 +419,12 @@ Result<Edited<LoopCost>> loop_clips(Document document, std::span<const std::stri
     if (!(*chosen)[i]) continue;
     doc::Clip& clip = document.clips[i];
     const Seam before = seam_of(body, document.nodes, clip);
-    if (body.hips && clip.start < clip.end && !loop_clip(document, body, movers, clip))
-      return too_wild(clip);
-    cost.clips.push_back(
-        {i, before, seam_of(body, document.nodes, clip), jolt_of(body, document.nodes, clip)});
+    const std::optional<double> jolt =
+        body.hips && clip.start < clip.end
+            ? loop_clip(document, body, movers, before.lacks_closing_frame, clip)
+            : 0.0;
+    if (!jolt) return too_wild(clip);
+    cost.clips.push_back({i, before, seam_of(body, document.nodes, clip), *jolt});
   }
   return Edited<LoopCost>{std::move(document), std::move(cost)};
 }

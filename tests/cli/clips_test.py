@@ -4,7 +4,7 @@ import math
 import struct
 import unittest
 
-from biped import FPS, NAMES, walk, write_biped
+from biped import FPS, NAMES, about_x, walk, write_biped
 from command import CommandTest
 
 
@@ -154,6 +154,21 @@ class ClipsTest(CommandTest):
         for name in NAMES:
             self.assert_near(last[name], first[name], 0.002)
 
+    def test_a_loop_that_still_jolts_fails_the_export(self):
+        # The animator says that a foot is planted while it swings to and fro, so it keeps its
+        # path, which bounces back at the seam.
+        tracks = walk(speed=0)
+        tracks["LeftUpLeg", "rotation"] = [about_x(-0.6 * math.sin(math.pi * i / 30) - 0.6)
+                                           for i in range(31)]
+        for joint in ("LeftLeg", "LeftFoot"):
+            tracks[joint, "rotation"] = tracks[joint, "rotation"][10:11] * 31
+        self.hero(walk=tracks)
+        self.assertLess(self.export("--loop", "walk")["clips"][0]["jolt"], 0.15)
+        self.plant_left_foot()
+        limit, = self.export("--loop", "walk", status=1)["limits"]
+        self.assertEqual(limit["kind"], "loop")
+        self.assertIn("speed", limit["remedy"])
+
     def test_a_rig_says_which_clips_it_brought_across_the_stage(self):
         tracks = walk()
         for place in tracks["Hips", "translation"]:
@@ -171,7 +186,7 @@ class ClipsTest(CommandTest):
         picture = page[page.index("<div class='footprints'>"):]
         picture = picture[:picture.index("</div>")]
         self.assertIn("&lt;walk&gt;", picture)
-        self.assertIn("root: 1.2", picture)
+        self.assertIn("root: 120 cm", picture)
         self.assertEqual(picture.count("class='wedge"), 3)
 
 

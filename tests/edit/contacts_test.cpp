@@ -36,6 +36,29 @@ TEST(FindContacts, NeedsNoNamesUnitsOrAxes) {
   expect_contacts_of_the_walk(edited(edit::find_contacts(document)).cost);
 }
 
+TEST(FindContacts, ATargetThatHangsFromAFootBearsNoWeight) {
+  Document document = biped_with(walk_along(straight(1.2)));
+  // It dips under the floor while the foot is in the air.
+  const auto pole = static_cast<std::uint32_t>(document.nodes.size());
+  document.nodes.push_back({.name = "Pole", .parent = 5, .rest = {.translation = {0, 0.5, 0.5}}});
+  document.clips[0].tracks.push_back(sampled_track(pole, Part::translation, 31, 1, [](double t) {
+    return Vec3d{0, 0.5, 0.5} +
+           Vec3d{0, -0.5, -1.2 * 4 * (t - 0.85)} * (std::abs(t - 0.85) < 0.09 ? 1.0 : 0.0);
+  }));
+  expect_contacts_of_the_walk(edited(edit::find_contacts(document)).cost);
+}
+
+TEST(FindContacts, ARestPoseWithOneHeelRaisedHasBothAnkles) {
+  Document document = biped();
+  for (const char* toe : {"LeftToe", "RightToe"})
+    document.nodes[node_called(document, toe)].rest.translation = {0, -0.08, 0.4};
+  // The left leg is swung back and its toe points down, to the floor that the right stands on.
+  document.nodes[3].rest.rotation = from_axis_angle(Vec3d{1, 0, 0}, 0.86);
+  document.nodes[5].rest.rotation = from_axis_angle(Vec3d{1, 0, 0}, 0.5);
+  ASSERT_NEAR(place_of(document, "LeftToe", {}).y, 0, 0.02);
+  EXPECT_THAT(edited(edit::find_contacts(document)).cost.feet, ElementsAre(5, 11));
+}
+
 TEST(FindContacts, AToeThatIsNamedStandsForItsFoot) {
   Document document = biped_with(walk_along(straight(1.2)));
   document.nodes[6].name = "tip";

@@ -103,6 +103,19 @@ TEST(LoopClips, ASnapInTheMiddleOfATakeExcusesNoKinkAtItsSeam) {
   EXPECT_LT(kink_of_head(edited(edit::loop_clips(source, every_clip)).document), 0.1);
 }
 
+TEST(LoopClips, AClosingFrameThatDoesNotQuiteFitLeavesNoLurch) {
+  Document source = biped_with(walk_along(straight(1.2), 1 - a_frame));
+  source.clips[0].tracks.push_back(
+      sampled_track(spine, Part::rotation, 30, 1 - a_frame, [](double t) {
+        return from_axis_angle(Vec3d{1, 0, 0}, 0.06 * t);
+      }));
+  const auto [result, cost] = edited(edit::loop_clips(source, every_clip));
+  ASSERT_TRUE(cost.clips.at(0).before.lacks_closing_frame);
+  EXPECT_NEAR(result.clips[0].end, 1, 1e-6);
+  EXPECT_LT(jump_of(result, {0, 0, 1.2}), 1e-3);
+  EXPECT_LT(kink_of_head(result), 0.1);  // The first frame alone would leave 1 m/s.
+}
+
 TEST(LoopClips, ClosesChannelsAndLeavesASmoothCycleAsItIs) {
   Document source = biped_with(walk_along(straight(1.2)));
   source.clips[0].channels = {{.node = head, .name = "glow", .times = {0, 1}, .values = {0.25, 1}}};

@@ -176,6 +176,42 @@ TEST(Travel, GettingUpFromBesideTheSpotStartsAndEndsAsItWasPosed) {
   EXPECT_THAT(place_of(result, "Hips", {0, 2}), IsNear(Vec3d{0, 1, 0}, 1e-4));
 }
 
+/// The hips alone, from upright at `from` to `turned` at `to` within a second, and then at rest.
+doc::Clip change_of_pose(const Vec3d& from, const Vec3d& to, const Quatd& turned) {
+  const auto share = [](double t) { return std::min(t, 1.0); };
+  return {.name = "change",
+          .end = 1.2F,
+          .tracks = {sampled_track(hips, Part::translation, 37, 1.2,
+                                   [&](double t) { return lerp(from, to, share(t)); }),
+                     sampled_track(hips, Part::rotation, 37, 1.2,
+                                   [&](double t) { return slerp(Quatd{}, turned, share(t)); })}};
+}
+
+TEST(Travel, FallingBackAndRollingOverIsNone) {
+  const Quatd on_its_side =
+      mul(from_axis_angle(Vec3d{1, 0, 0}, -1.5), from_axis_angle(Vec3d{0, 0, 1}, 1.4));
+  const Document source = biped_with(change_of_pose({0, 1, 0}, {0.1, 0.2, -1.3}, on_its_side));
+  EXPECT_EQ(in_place(source).document.clips, source.clips);
+}
+
+TEST(Travel, AOneShotThatEndsAsAHeldClipStartsStillJoinsIt) {
+  const Quatd sideways = from_axis_angle(Vec3d{0, 1, 0}, 0.8);
+  Document source = biped_with(change_of_pose({0, 1, 0}, {0, 1, 0.5}, sideways));
+  source.clips[0].tracks.push_back(sampled_track(spine, Part::rotation, 2, 1.2, [](double t) {
+    return from_axis_angle(Vec3d{1, 0, 0}, t);
+  }));
+  EXPECT_NEAR(in_place(source).cost.clips[0].turn, 0.8, 0.01);
+  source.clips.push_back(
+      {.name = "guard",
+       .end = 1,
+       .tracks = {sampled_track(hips, Part::translation, 2, 1,
+                                [](double) {
+                                  return Vec3d{0, 1, 0.5};
+                                }),
+                  sampled_track(hips, Part::rotation, 2, 1, [&](double) { return sideways; })}});
+  EXPECT_EQ(in_place(source).document.clips, source.clips);
+}
+
 TEST(Travel, AClipGoesOnFromWhereAnotherStandsStill) {
   Document source = biped_with(walk_along([](double t) {
     return VQd{.translation = {0.6, 0, t}};

@@ -204,7 +204,10 @@ class BodyFinder {
     poses_ = some_poses();
     lows_ = poses_.empty() ? body_.heights : low_heights();
     if (!poses_.empty() && !rest_stands(lows_)) return stand_as(poses_[0], lows_);
-    if (std::abs(lowest_in(rest)) < 0.1 * body_.height) body_.ground = lowest_in(rest);
+    // A skin may have thick soles, or no joint below its shins.
+    const double lowest = lowest_in(rest) / body_.height;
+    if (lowest > -0.1 && lowest < (document_.skins.empty() ? 0.1 : 0.35))
+      body_.ground = lowest_in(rest);
   }
 
   /// Whether two joints are as far along their limbs, to within `share`.
@@ -232,10 +235,26 @@ class BodyFinder {
       if (node == body_.hips) break;
     }
     if (top < 0.15 * body_.height || !hierarchy_.is_at_or_above(*body_.hips, tip)) return {};
-    std::uint32_t ankle = tip;
-    while (!is_trunk(*parent(ankle)) && body_.heights[*parent(ankle)] < 0.35 * top)
-      ankle = *parent(ankle);
-    return ankle;
+    std::vector<std::uint32_t> low{tip};
+    while (!is_trunk(*parent(low.back())) && body_.heights[*parent(low.back())] < 0.35 * top)
+      low.push_back(*parent(low.back()));
+    // On a short leg, a joint that only twists the shin is low too.
+    while (low.size() > 2 && !poses_.empty() && never_bends(low.back(), low[low.size() - 2]))
+      low.pop_back();
+    return low.back();
+  }
+
+  /// Where the rest pose raises one heel, only the toe of that foot is low. Its ankle is the joint
+  /// above that matches the other's.
+  void even_out(std::vector<std::uint32_t>& ankles) const {
+    const auto has_twin = [&](std::uint32_t node) {
+      return std::ranges::any_of(ankles, [&](auto other) { return are_twins(node, other, 0.02); });
+    };
+    for (std::uint32_t& ankle : ankles) {
+      std::uint32_t node = ankle;
+      while (!has_twin(node) && !is_trunk(*parent(node))) node = *parent(node);
+      if (has_twin(node) && std::ranges::count(ankles, node) == 0) ankle = node;
+    }
   }
 
   /// The top of the low branch that ends in `tip`, for a foot that hangs from no leg.
@@ -269,6 +288,7 @@ class BodyFinder {
         return std::ranges::any_of(below, is_at_foot) || std::ranges::none_of(below, is_down);
       });
     });
+    even_out(ankles);
     // Legs come in pairs of one length. A tail or a staff that reaches the ground has no twin.
     std::vector<std::uint32_t> paired;
     std::ranges::copy_if(ankles, std::back_inserter(paired), [&](std::uint32_t ankle) {
@@ -317,12 +337,26 @@ class BodyFinder {
     return to_ankle ? transform_vector(body_.up * -foot.heights[0], *to_ankle) : Vec3d{};
   }
 
+  /// How high a joint of a foot is while that stands. Its twin on the other side has the same
+  /// height, or the two would not land alike.
+  [[nodiscard]] double above_sole(std::uint32_t point) const {
+    double least = std::min(body_.heights[point], lows_[point]);
+    for (const std::uint32_t node : body_.joints) {
+      const bool is_twin =
+          are_twins(point, node, 0.005) && body_.heights[node] < 0.3 * body_.height;
+      if (is_twin) least = std::min({least, body_.heights[node], lows_[node]});
+    }
+    return least;
+  }
+
   [[nodiscard]] Foot describe_foot(std::uint32_t ankle) const {
     Foot foot{.points = {ankle}};
     doc::Index shin;  // The tip of the limb that is nearest, which is the leg of a loose foot.
     for (const std::uint32_t node : body_.joints) {
       if (hierarchy_.is_at_or_above(ankle, node)) {
-        if (node != ankle) foot.points.push_back(node);
+        // The target that aims a knee often hangs from the foot, and bears no weight.
+        const bool is_above = body_.heights[node] > body_.heights[ankle] + 0.1 * body_.height;
+        if (node != ankle && (deforms_[node] || !is_above)) foot.points.push_back(node);
       } else if (!hierarchy_.is_at_or_above(*body_.hips, node)) {
         if (!deforms_[node] && !is_trunk(node) && moves_[node] &&
             distance(node, ankle) < 0.01 * body_.height)
@@ -331,8 +365,7 @@ class BodyFinder {
         shin = node;
       }
     }
-    for (const std::uint32_t point : foot.points)
-      foot.heights.push_back(std::min(body_.heights[point], lows_[point]));
+    for (const std::uint32_t point : foot.points) foot.heights.push_back(above_sole(point));
     if (hierarchy_.is_at_or_above(*body_.hips, ankle) && joint_above(ankle, 0)) {
       foot.knee = joint_above(ankle, 1);
     } else if (shin) {

@@ -48,6 +48,19 @@ TEST(FindContacts, ATargetThatHangsFromAFootBearsNoWeight) {
   expect_contacts_of_the_walk(edited(edit::find_contacts(document)).cost);
 }
 
+TEST(FindContacts, AToeThatFlicksBackInTheAirIsNotPlanted) {
+  Document document = biped_with(walk_along(straight(1.2)));
+  shift_hips(document.clips[0], [](double t) { return Vec3d{0, 0, -1.2 * t}; });
+  // The left foot swings from 0.7 s. Halfway through, its toe goes back, 0.04 above the floor.
+  const Document plain = document;
+  document.clips[0].tracks.push_back(sampled_track(6, Part::translation, 61, 1, [&](double t) {
+    if (t < 0.82 || t > 0.94) return plain.nodes[6].rest.translation;
+    return Vec3d{0.1, 0.04, 0.1 - 1.2 * (t - 0.88)} - place_of(plain, "LeftFoot", {0, t});
+  }));
+  EXPECT_THAT(times_down(edited(edit::find_contacts(document)).cost, 5),
+              Pointwise(FloatNear(0.04F), {0.1F, 0.7F}));
+}
+
 TEST(FindContacts, ARestPoseWithOneHeelRaisedHasBothAnkles) {
   Document document = biped();
   for (const char* toe : {"LeftToe", "RightToe"})

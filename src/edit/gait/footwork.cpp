@@ -104,6 +104,7 @@ class ContactFinder {
       std::erase_if(foot.contacts, [&](Span span) {
         return foot.level_in(span) > highest && !is_on_step(foot, span);
       });
+      drop_flicks(foot);
     }
   }
 
@@ -218,6 +219,16 @@ class ContactFinder {
     });
     for (Span& span : spans) add_strike(foot, span);
     return spans;
+  }
+
+  /// A toe that flicks back as its foot lifts goes with the ground for a moment, above the floor.
+  void drop_flicks(FootPath& foot) const {
+    if (foot.contacts.empty() || !work_.is_on_treadmill()) return;
+    const Span longest = std::ranges::max(foot.contacts, {}, &Span::steps);
+    std::erase_if(foot.contacts, [&](Span span) {
+      return span.steps() < std::min(timeline_.steps_in(0.1), longest.steps() / 4) &&
+             foot.level_in(span) > foot.level_in(longest) + low_height * body_.height / 2;
+    });
   }
 
   /// Whether the foot stands on something above the floor, such as a stair: at some time it is the

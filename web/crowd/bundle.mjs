@@ -31,9 +31,9 @@ export async function bundleCrowd(native, staged) {
       bundle: true,
       format: 'esm',
       target: 'es2022',
-      minifySyntax: true,
-      minifyIdentifiers: true,
+      minify: true,
       keepNames: true,
+      lineLimit: 400,  // Node prints the line of an error.
       external: ['three'],
       // The package's own entry would bring its encoder along.
       alias: {'lzma1/decoder': './node_modules/lzma1/src/decoder.ts', 'lzma1/streams': './node_modules/lzma1/src/streams.ts'},

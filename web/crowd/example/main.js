@@ -30,9 +30,13 @@ controls.target.set(0, 1, 0);
 
 let people = await People.dolls();
 
+function setShadows() {
+  people.crowd.castShadow = people.crowd.receiveShadow = sun.castShadow = byId('shadows').checked;
+}
+
 function populate() {
   people.populate(Number(byId('count').value));
-  people.crowd.castShadow = people.crowd.receiveShadow = sun.castShadow = byId('shadows').checked;
+  setShadows();
   scene.add(people.crowd);
 
   const reach = people.radius + 4;
@@ -42,9 +46,7 @@ function populate() {
 }
 
 byId('count').addEventListener('change', populate);
-byId('shadows').addEventListener('change', () => {
-  people.crowd.castShadow = people.crowd.receiveShadow = sun.castShadow = byId('shadows').checked;
-});
+byId('shadows').addEventListener('change', setShadows);
 byId('file').addEventListener('change', async () => {
   const file = byId('file').files?.[0];
   if (!file) return;
@@ -78,8 +80,8 @@ populate();
 
 /** @type {number | undefined} */
 let before;
-/** @type {number | undefined} */
-let milliseconds;
+/** How long each of the last updates took. */
+const milliseconds = /** @type {number[]} */ ([]);
 renderer.setAnimationLoop((now) => {
   const seconds = Math.min((now - (before ?? now)) / 1000, 0.1);
   before = now;
@@ -87,10 +89,11 @@ renderer.setAnimationLoop((now) => {
 
   const start = performance.now();
   people.crowd.update(seconds, camera);
-  milliseconds = THREE.MathUtils.lerp(milliseconds ?? 0, performance.now() - start, milliseconds ? 0.1 : 1);
+  if (milliseconds.push(performance.now() - start) > 30) milliseconds.shift();
   renderer.render(scene, camera);
 
   const {characters, meshes} = people.crowd;
+  const median = [...milliseconds].sort((a, b) => a - b)[(milliseconds.length - 1) >> 1];
   byId('status').textContent =
-    `${meshes[0]?.count} of ${characters.length} in view, animated in ${milliseconds.toFixed(1)} ms`;
+    `${meshes[0]?.count} of ${characters.length} in view, animated in ${median?.toFixed(1)} ms`;
 });

@@ -164,7 +164,7 @@ export class Character {
     const dz = p.z - (s[at + 6] as number) * scale;
     const isStill = dx === 0 && dy === 0 && dz === 0 &&
       q.x === s[at] && q.y === s[at + 1] && q.z === s[at + 2] && q.w === s[at + 3];
-    if (isStill && this.isPlaced) return;
+    if (isStill && this.isPlaced && scale > 0) return;
 
     const distance = Math.sqrt(dx * dx + dy * dy + dz * dz);
     if (!(scale > 0 && distance / scale < Infinity && q.lengthSq() > 1e-12 && q.lengthSq() < 1e12)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clips/characters.hpp"
+#include "clips/prefetch.hpp"
 #include "clips/sample_queue.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -231,12 +232,8 @@ void prefetch_after(std::span<const Character> characters, std::size_t first, st
            characters[i].clip != characters[i - count].clip;
   };
   for (std::size_t i = first + count; i < first + 2 * count; ++i) {
-    if (is_new_clip(i + count)) {
-      const auto* const data =
-          reinterpret_cast<const char*>(&Access::data(*characters[i + count].clip));
-      for (std::size_t byte = 0; byte < sizeof(ClipData); byte += sizeof(Line))
-        hwy::Prefetch(data + byte);
-    }
+    if (is_new_clip(i + count))
+      prefetch_bytes(&Access::data(*characters[i + count].clip), sizeof(ClipData));
     if (is_new_clip(i)) prefetch_clip(Access::data(*characters[i].clip), characters[i].time);
   }
 }
@@ -245,6 +242,12 @@ bool hides_all_under_it(std::span<const Layer> layers) {
   const Layer& first = layers[0];
   return first.clip != nullptr && first.overrides && first.difference_from == nullptr &&
          first.weight == 1 && first.mask.empty() && std::ranges::none_of(layers, is_ordinary);
+}
+
+/// By the bits, which is quicker than three comparisons. Moving by a negative zero does no harm.
+bool has_origin(const Character& character) {
+  const auto bits = std::bit_cast<std::array<std::uint64_t, 3>>(character.origin);
+  return (bits[0] | bits[1] | bits[2]) != 0;
 }
 
 bool is_played(const Layer& layer) { return layer.clip != nullptr && layer.weight > 0; }
@@ -297,7 +300,7 @@ const RestingBranches& resting_in(const SkeletonData& skeleton,
     return true;
   };
   for (const Character& character : characters) {
-    if (character.origin != Vec3d{}) return none_resting;
+    if (has_origin(character)) return none_resting;
     if (character.clip != nullptr && !keep_those_of(character.clip)) return none_resting;
     for (const Layer& layer : character.layers) {
       if (layer.difference_from != nullptr || !keep_those_of(layer.clip)) return none_resting;
@@ -329,7 +332,7 @@ void sample_in_turn(const SkeletonData& skeleton, std::span<const Character> cha
       time = layers[0].time;
       layers = layers.subspan(1);
     }
-    const bool is_moved = character.origin != Vec3d{};
+    const bool is_moved = has_origin(character);
     has_more_to_do |= is_moved || !layers.empty();
     Block<VQVf>* const room = Access::blocks(poses[i]);
     results[i] = SparsePose::whole(room);
@@ -364,7 +367,7 @@ void sample_in_turn(const SkeletonData& skeleton, std::span<const Character> cha
     } else if (!layers.empty()) {
       blend_sampled(skeleton, layers, &scratch.faded[i], poses[i], scratch);
     }
-    if (character.origin != Vec3d{}) move_roots(skeleton, character.origin, poses[i]);
+    if (has_origin(character)) move_roots(skeleton, character.origin, poses[i]);
   }
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "clips/prefetch.hpp"
 #include "clips/sample_queue.hpp"
 #include "retarget/retargeter_data.hpp"
 
@@ -98,18 +99,16 @@ void prefetch_clip(const ClipData& clip, float time) {
   if (clip.links.binding) return prefetch_clip(Access::data(clip.links.binding->source), time);
   const ClipHeader& header = clip.header;
   if (header.packed.count == 0) return;
-  const auto prefetch_bytes = [](const void* first, std::size_t count) {
-    constexpr std::size_t most_bytes = 2048;  // Past this the CPU follows by itself.
-    for (std::size_t i = 0; i < std::min(count, most_bytes); i += sizeof(Line))
-      hwy::Prefetch(static_cast<const char*>(first) + i);
-  };
   const std::size_t small_tables = clip.pose_words() - header.ranges.first_word;
   prefetch_bytes(clip.words + header.ranges.first_word, small_tables * sizeof(std::uint32_t));
   prefetch_bytes(clip.words, header.key_index.first_word * sizeof(std::uint32_t));
   const std::uint32_t sample = header.grid.sample_before(time);
   const auto [before, after] = rows_from(clip, sample);
   prefetch_bytes(before.ends, segment_header_bytes(header.ranges.count));
-  prefetch_bytes(before.codes, 2 * static_cast<std::size_t>(after.codes - before.codes));
+  const std::size_t row_bytes = clip[header.segments][0].row_bytes;  // The others' are much alike.
+  prefetch_bytes(before.codes, 2 * row_bytes + 16);
+  if (after.ends != before.ends)
+    prefetch_bytes(after.ends, segment_header_bytes(header.ranges.count) + row_bytes);
   const SampleTree added = added_after(clip, sample);
   prefetch_bytes(added.data(), added.size_bytes());
 }

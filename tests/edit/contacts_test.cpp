@@ -61,6 +61,17 @@ TEST(FindContacts, AToeThatFlicksBackInTheAirIsNotPlanted) {
               Pointwise(FloatNear(0.04F), {0.1F, 0.7F}));
 }
 
+TEST(FindContacts, AFootThatHoversBeforeItStampsLandsOnlyThen) {
+  const Course stands = [](double) { return VQd{.translation = {0, 0.9, 0}}; };
+  const Course stamps = [](double t) {
+    return VQd{.translation = {0.1, t < 0.51 ? 0.3 : 0.08, 0}};
+  };
+  const Course right = [](double) { return VQd{.translation = {-0.1, 0.08, 0}}; };
+  const Document document = biped_with(biped_clip("stamp", 1, stands, stamps, right));
+  EXPECT_THAT(times_down(edited(edit::find_contacts(document)).cost, 5),
+              Pointwise(FloatNear(0.04F), {0.53F, 1.0F}));
+}
+
 TEST(FindContacts, ARestPoseWithOneHeelRaisedHasBothAnkles) {
   Document document = biped();
   for (const char* toe : {"LeftToe", "RightToe"})

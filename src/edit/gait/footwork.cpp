@@ -217,7 +217,13 @@ class ContactFinder {
       const bool is_cut = span.first == 0 || span.last == timeline_.last();
       return span.steps() < timeline_.steps_in(shortest_contact_seconds) && !(is_cut && wraps);
     });
-    for (Span& span : spans) add_strike(foot, span);
+    for (Span& span : spans) {
+      // A moment of stillness in the air may have been joined to a contact, as a stumble is.
+      const double highest = not_underground(foot.level_in(span)) + low_height * body_.height;
+      while (foot.soles[span.first] > highest) ++span.first;
+      while (foot.soles[span.last] > highest) --span.last;
+      add_strike(foot, span);
+    }
     return spans;
   }
 

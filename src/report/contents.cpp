@@ -7,13 +7,25 @@
 
 #include "rigor/analysis/detail/pose_player.hpp"
 #include "rigor/analysis/detail/skinning.hpp"
+#include "rigor/document/detail/pass_down.hpp"
 #include "rigor/document/detail/triangles.hpp"
-#include "rigor/document/detail/viewport_cameras.hpp"
 #include "rigor/edit/root_motion.hpp"
 #include "rigor/io/detail/refusal.hpp"
 
 namespace rigor::detail {
 namespace {
+
+/// The skeleton of a file without meshes, which may have cameras, lights and markers beside it.
+std::vector<std::size_t> nodes_of_largest_tree(const Asset& asset) {
+  const std::vector<std::uint32_t> roots = roots_of(asset.nodes);
+  std::vector<std::vector<std::size_t>> trees(roots.size());
+  for (std::size_t node = 0; node < roots.size(); ++node) {
+    const doc::Node& one = asset.nodes[node];
+    if (!one.camera && !one.light) trees[roots[node]].push_back(node);
+  }
+  if (trees.empty()) return {};
+  return *std::ranges::max_element(trees, {}, [](const auto& tree) { return tree.size(); });
+}
 
 double rest_height(const Asset& asset) {
   const PosePlayer rest(asset, {}, find_anchor(asset));
@@ -27,10 +39,8 @@ double rest_height(const Asset& asset) {
     std::ranges::for_each(posed_vertices(asset, mesh, *morphed, weights_of(mesh), rest.world()),
                           add);
   }
-  const bool is_bare = heights.empty();
-  for (std::size_t node = 0; is_bare && node < asset.nodes.size(); ++node) {
-    const doc::Node& one = asset.nodes[node];
-    if (!one.camera && !one.light && !is_viewport_camera(one.name)) add(rest.world()[node].origin);
+  if (heights.empty()) {
+    for (const std::size_t node : nodes_of_largest_tree(asset)) add(rest.world()[node].origin);
   }
   return heights.empty() ? 0 : std::ranges::max(heights) - std::ranges::min(heights);
 }

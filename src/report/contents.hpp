@@ -6,7 +6,7 @@
 namespace rigor::detail {
 
 struct Contents {
-  double height = 0;  ///< Of the rest pose, in the file's units: its meshes, or else its nodes.
+  double height = 0;  ///< Of the rest pose, in the file's units: its meshes, or else its skeleton.
   std::size_t meshes = 0;  ///< Those that are drawn, and the same for the next three.
   std::size_t triangles = 0;
   std::size_t most_weights = 0;

@@ -1,5 +1,6 @@
 """What real importers trip over: check finds it, and export mends it or says that it cannot.
 tests/engines plays such files in the engines themselves."""
+import math
 import unittest
 
 from arm import ARM, BODY, ROOT, TIP, Arm, EngineTest, about_z
@@ -330,6 +331,15 @@ class Compare(EngineTest):
             model.nodes[TIP]["translation"] = [1 + offset, 0, 0]
             self.losses(clips, model, "--joints-only", status=status)
 
+    def test_a_bone_may_be_rolled_by_a_constant_though_the_files_rest_in_other_poses(self):
+        def about_x(angle):
+            return [math.sin(angle / 2), 0, 0, math.cos(angle / 2)]
+
+        source, other = (Arm().key("twist", ARM, "rotation", [about_x(roll), about_x(roll + 1)])
+                         for roll in (0, 0.3))
+        source.nodes[ARM]["rotation"] = about_z(3)
+        self.losses(source, other, "--joints-only", status=0)
+
     def test_a_socket_that_is_gone_or_renamed_is_lost_but_the_end_of_a_bone_is_not(self):
         def with_child(name):
             arm = Arm()
@@ -350,6 +360,11 @@ class Info(EngineTest):
         arm.primitive["targets"] = [{"POSITION": arm.accessor([(0, 0, 0), (0, 2, 0), (0, 0, 0)])}]
         arm.json["meshes"][0]["weights"] = [0.5]
         self.assertAlmostEqual(self.json("info", self.save(arm))["height"], 1.2, places=6)
+
+    def test_the_height_of_a_file_without_meshes_is_its_skeletons(self):
+        self.write("a.gltf", [{"name": "sky", "translation": [0, 14, 0]}, {"children": [2]},
+                              {"translation": [0, 2, 0]}])
+        self.assertEqual(self.json("info", "a.gltf")["height"], 2)
 
     def test_it_gives_a_clips_rate_and_travel_and_the_way_up(self):
         (self.folder / "walk.bvh").write_text(Z_UP_BVH)

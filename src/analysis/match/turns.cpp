@@ -14,13 +14,17 @@ namespace {
 /// One node's axes in the source and in the other, in the source's space.
 using AxesPair = std::array<Mat3d, 2>;
 
+/// The first sample is the rest pose. Beside clips it counts for little, since a file of clips may
+/// rest in any pose.
 double axes_miss(std::span<const AxesPair> samples, const Mat3d& turn) {
   double total = 0;
+  double weight = samples.size() > 1 ? 0.1 : 1;
   for (const auto& [wanted, got] : samples) {
     const Mat3d turned = mul(turn, got);
     const double longest = std::max(longest_row(wanted), longest_row(turned));
     const Mat3d miss{turned.x - wanted.x, turned.y - wanted.y, turned.z - wanted.z};
-    if (longest > 0) total += longest_row(miss) / longest;
+    if (longest > 0) total += weight * longest_row(miss) / longest;
+    weight = 1;
   }
   return total;
 }

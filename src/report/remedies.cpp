@@ -6,6 +6,7 @@
 #include "converted_json.hpp"
 #include "rigor/edit/detail/unkeyed_parts.hpp"
 #include "rigor/report/detail/retargeting.hpp"
+#include "rigor/tracks/keys.hpp"
 
 namespace rigor::detail {
 namespace {
@@ -45,6 +46,21 @@ bool can_be_right(const Converted& output, const EngineResult& result) {
     }
   };
   return std::ranges::all_of(output.limits, is_avoided);
+}
+
+/// Whether Blender is judged, and a clip takes a morph weight past the range that it imports.
+bool passes_blenders_sliders(const Converted& output) {
+  if (std::ranges::count(output.engines, Engine::blender, &EngineResult::engine) == 0) return false;
+  for (const doc::Clip& clip : output.result->clip_info) {
+    for (const doc::Channel& channel : clip.channels) {
+      if (channel.kind != doc::ChannelKind::morph_weight) continue;
+      const Keys<double> keys(channel.interpolation, channel.times, channel.values);
+      for (std::size_t key = 0; key < keys.size(); ++key) {
+        if (std::abs(keys.value(key) - 0.5) > 0.51) return true;
+      }
+    }
+  }
+  return false;
 }
 
 /// The flags that give a right file, and those that accept this one.
@@ -258,6 +274,11 @@ Lines Wording::advice(const Converted& output) const {
         flag_value(engines_among(output.engines, [](const EngineResult& one) {
           return one.passed || one.engine == Engine::babylon;
         }))));
+  }
+  if (passes_blenders_sliders(output)) {
+    lines.emplace_back(
+        "In Blender, widen the Range of each shape key whose weight goes below 0 or above 1. It "
+        "holds them there by default.");
   }
   const std::optional<CrossFade>& fade = output.cross_fade;
   if (fade && output.limits.empty() && fade->distance > 5 * output.tolerance * output.size) {

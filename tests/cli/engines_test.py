@@ -77,6 +77,13 @@ class Clips(EngineTest):
         self.assertIn("none of the morph targets",
                       self.refusal("export", *files, "-o", "out.glb", "--clip", "sulk"))
 
+    def test_a_morph_weight_past_blenders_range_names_the_setting(self):
+        for weight in 1, 2:
+            arm = Arm().key("grin", BODY, "weights", [[0], [weight]])
+            arm.primitive["targets"] = [{"POSITION": arm.accessor([(0, 0.1, 0)] * 3)}]
+            text = self.rigor("export", self.save(arm), "-o", "out.glb").stdout
+            self.assertEqual("widen the Range" in text, weight > 1)
+
     def test_a_hit_at_24_frames_a_second_names_the_rate_to_import_at(self):
         angles = [0.6 if frame == 10 else 0 for frame in range(25)]
         source = self.save(Arm().key("hit", ARM, "rotation", [about_z(a) for a in angles], 24))

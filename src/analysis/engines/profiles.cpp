@@ -6,6 +6,8 @@
 namespace rigor {
 namespace {
 
+namespace gltf_extensions {
+
 constexpr std::string_view draco = "KHR_draco_mesh_compression";
 constexpr std::string_view meshopt = "EXT_meshopt_compression";
 constexpr std::string_view newer_meshopt = "KHR_meshopt_compression";
@@ -28,32 +30,31 @@ constexpr std::string_view transmission = "KHR_materials_transmission";
 constexpr std::string_view variants = "KHR_materials_variants";
 constexpr std::string_view volume = "KHR_materials_volume";
 
-constexpr auto common_extensions =
-    std::to_array<std::string_view>({draco,
-                                     meshopt,
-                                     newer_meshopt,
-                                     quantization,
-                                     instancing,
-                                     specular_glossiness,
-                                     pointer,
-                                     node_visibility,
-                                     basis,
-                                     webp,
-                                     avif,
-                                     anisotropy,
-                                     clearcoat,
-                                     dispersion,
-                                     ior,
-                                     iridescence,
-                                     sheen,
-                                     specular,
-                                     transmission,
-                                     variants,
-                                     volume,
-                                     "KHR_lights_punctual",
-                                     "KHR_materials_emissive_strength",
-                                     "KHR_materials_unlit",
-                                     "KHR_texture_transform"});
+constexpr auto common = std::to_array<std::string_view>({draco,
+                                                         meshopt,
+                                                         newer_meshopt,
+                                                         quantization,
+                                                         instancing,
+                                                         specular_glossiness,
+                                                         pointer,
+                                                         node_visibility,
+                                                         basis,
+                                                         webp,
+                                                         avif,
+                                                         anisotropy,
+                                                         clearcoat,
+                                                         dispersion,
+                                                         ior,
+                                                         iridescence,
+                                                         sheen,
+                                                         specular,
+                                                         transmission,
+                                                         variants,
+                                                         volume,
+                                                         "KHR_lights_punctual",
+                                                         "KHR_materials_emissive_strength",
+                                                         "KHR_materials_unlit",
+                                                         "KHR_texture_transform"});
 
 constexpr std::array three_lacks{specular_glossiness};
 constexpr std::array godot_lacks{draco,      meshopt,      newer_meshopt, quantization,
@@ -69,6 +70,8 @@ constexpr std::array blender_lacks{meshopt,         webp,        newer_meshopt, 
                                    node_visibility, basis,       avif,          anisotropy,
                                    dispersion,      iridescence, volume};
 
+}  // namespace gltf_extensions
+
 /// In the order of `Engine`.
 constexpr std::array<EngineProfile, 10> profiles{{
     {.engine = Engine::three,
@@ -77,7 +80,7 @@ constexpr std::array<EngineProfile, 10> profiles{{
      .weights = {.per_vertex = 4},
      .needs_connected_joints = true,
      .plays_from_zero = true,
-     .lacked_extensions = three_lacks,
+     .lacked_extensions = gltf_extensions::three_lacks,
      .ignores_hiding = true,
      .needs_whole_rigs = true},
     {.engine = Engine::babylon,
@@ -93,14 +96,14 @@ constexpr std::array<EngineProfile, 10> profiles{{
      .weights = {.per_vertex = 8},
      .plays_from_zero = true,
      .resamples = true,
-     .lacked_extensions = godot_lacks},
+     .lacked_extensions = gltf_extensions::godot_lacks},
     {.engine = Engine::unity,
      .name = "unity",
      .title = "Unity",
      .weights = {.per_vertex = 4},
      .plays_from_zero = true,
      .turns_by_nlerp = true,
-     .lacked_extensions = unity_lacks,
+     .lacked_extensions = gltf_extensions::unity_lacks,
      .ignores_hiding = true},
     {.engine = Engine::unreal,
      .name = "unreal",
@@ -111,7 +114,7 @@ constexpr std::array<EngineProfile, 10> profiles{{
      .needs_one_root = true,
      .plays_from_zero = true,
      .resamples = true,
-     .lacked_extensions = unreal_lacks,
+     .lacked_extensions = gltf_extensions::unreal_lacks,
      .ignores_hiding = true},
     {.engine = Engine::bevy,
      .name = "bevy",
@@ -119,7 +122,7 @@ constexpr std::array<EngineProfile, 10> profiles{{
      .weights = {.per_vertex = 4, .normalizes = false},
      .joints_per_skin = 256,
      .plays_from_zero = true,
-     .lacked_extensions = bevy_lacks,
+     .lacked_extensions = gltf_extensions::bevy_lacks,
      .morphs_per_mesh = 256,
      .binds_by_path = true,
      .ignores_hiding = true},
@@ -128,7 +131,7 @@ constexpr std::array<EngineProfile, 10> profiles{{
      .title = "Blender",
      .needs_connected_joints = true,
      .turns_by_nlerp = true,
-     .lacked_extensions = blender_lacks,
+     .lacked_extensions = gltf_extensions::blender_lacks,
      .ignores_hiding = true},
     {.engine = Engine::classic, .name = "classic", .title = "any engine that multiplies matrices"},
     {.engine = Engine::softimage,
@@ -170,7 +173,7 @@ const EngineProfile& profile_of(Engine engine) {
 }
 
 bool is_common_extension(std::string_view name) {
-  return std::ranges::count(common_extensions, name) > 0;
+  return std::ranges::count(gltf_extensions::common, name) > 0;
 }
 
 bool lacks_extension(Engine engine, std::string_view name) {
@@ -180,7 +183,8 @@ bool lacks_extension(Engine engine, std::string_view name) {
 }
 
 bool reads_compressed(Engine engine) {
-  return !lacks_extension(engine, meshopt) && !lacks_extension(engine, quantization);
+  return !lacks_extension(engine, gltf_extensions::meshopt) &&
+         !lacks_extension(engine, gltf_extensions::quantization);
 }
 
 std::string_view to_string(Engine engine) { return profile_of(engine).name; }

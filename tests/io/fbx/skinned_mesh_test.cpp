@@ -68,6 +68,21 @@ TEST(FbxSkinnedMesh, AGroupAboveItAndItsJointsMovesItOnce) {
   EXPECT_THAT(vertices_of(read_fbx(maya.file), 1, 1)[1], IsNear(Vec3d{5, 2, 3}, 1e-5));
 }
 
+TEST(FbxSkinnedMesh, BlendersLinkedDuplicatesAndKeysMoveItBeforeItIsSkinned) {
+  // The joint rises by 2 and turns by 90° about the origin, which takes (x, 0, z) to (0, x + 2, z).
+  BoundSquareFbx blender("Blender", {{"Lcl Translation", {4, 0, 0}}});
+  blender.file.curve_node(blender.layer, blender.joint, "Lcl Rotation", {0, 0, 90});
+  blender.file.connect(blender.mesh, blender.file.model("twin", {{"Lcl Translation", {7, 0, 0}}}));
+  blender.slide(blender.node, "X", 1, {4, 0, 0});
+  const Asset asset = read_fbx(blender.file);
+  EXPECT_THAT(vertices_of(asset, 0, 1)[1], IsNear(Vec3d{0, 4, 0}, 1e-5));
+  EXPECT_THAT(vertices_of(asset, 1, 1)[1], IsNear(Vec3d{0, 10, 0}, 1e-5));
+
+  blender.slide(blender.group, "Z", 3);
+  EXPECT_THAT(read_fbx(blender.file).diagnostics,
+              Contains(IsWarning(Severity::loss, "its armature moves too")));
+}
+
 TEST(FbxSkinnedMesh, BlendersVerticesWithoutAWeightTravelWithTheArmature) {
   BoundSquareFbx blender("Blender (stable FBX IO)", {{"Lcl Translation", {4, 0, 0}}}, {0, 1});
   blender.slide(blender.group, "Z", 3);

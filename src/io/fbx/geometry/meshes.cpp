@@ -50,7 +50,7 @@ class MeshReader {
     if (shared.is_skinned) {
       SharedSkin& known = skins_.at(&geometry);
       skin = skin_for(model, known);
-      uses_.skinned.push_back({model.index, *skin, known.deformer.needs_own_node,
+      uses_.skinned.push_back({model.index, *skin, &geometry, known.deformer.needs_own_node,
                                known.deformer.bound_at, known.deformer.size});
     }
     if (!shared.mesh) return;

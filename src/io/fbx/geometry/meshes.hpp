@@ -10,6 +10,7 @@ namespace rigor::fbx {
 struct SkinnedNode {
   std::uint32_t node = 0;
   std::uint32_t skin = 0;
+  const Object* geometry = nullptr;  ///< Instances share it.
   /// These are as in `SkinDeformer`.
   bool is_own_joint = false;
   std::optional<Affined> bound_at{};

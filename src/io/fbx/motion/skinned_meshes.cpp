@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "fbx/geometry/skins.hpp"
 #include "rigor/document/detail/copied_joints.hpp"
@@ -51,13 +52,10 @@ class MeshPlacer {
         mesh.bound_at ? try_inverse(*mesh.bound_at) : std::nullopt;
     const std::set<std::uint32_t> path = with_ancestors({mesh.node});
     const auto is_moved = [&](std::uint32_t node) { return moves(node, mesh.size); };
-    if (!unbind || (is_same_place(*mesh.bound_at, rest_world(mesh.node), mesh.size) &&
-                    std::ranges::none_of(path, is_moved)))
-      return;
+    if (!unbind || (is_where_it_was_bound(mesh) && std::ranges::none_of(path, is_moved))) return;
 
     doc::Skin skin = document_.skins[mesh.skin];
-    const auto joints =
-        std::span(skin.joints).first(skin.joints.size() - (mesh.is_own_joint ? 1 : 0));
+    const std::span<std::uint32_t> joints = bones_of(mesh, skin);
     const std::set<std::uint32_t> skeleton = with_ancestors({joints.begin(), joints.end()});
     // A group that carried both the mesh and its joints would move the vertices twice. Riggers
     // prevent that by turning off the mesh's Inherits Transform, which FBX does not record.
@@ -69,28 +67,45 @@ class MeshPlacer {
 
     const std::map<std::uint32_t, std::uint32_t> copies = copy_below(mesh.node, *unbind, skeleton);
     for (std::uint32_t& joint : joints) joint = copies.at(joint);
-    const auto index = static_cast<std::uint32_t>(document_.skins.size());
-    document_.skins.push_back(std::move(skin));
-    if (doc::Index& used = document_.nodes[mesh.node].skin) used = index;
+    for (const auto& [original, copy] : copies) {
+      document_.nodes[copy].properties = {
+          {std::string(detail::copy_of_property), document_.nodes[original].name}};
+    }
+    give_skin(mesh, std::move(skin));
     warnings_.warn(WarningKind::skin, models_[mesh.node]->place(),
                    "it was moved after it was bound, so it follows a copy of its joints");
   }
 
-  void place_as_in_blender(const SkinnedNode& mesh) {
-    doc::Node& node = document_.nodes[mesh.node];
-    if (!mesh.is_own_joint || node.parent != no_parent || moves(mesh.node, mesh.size)) return;
-    auto armature = static_cast<std::int32_t>(document_.skins[mesh.skin].joints[0]);
-    while (armature != no_parent && models_[index_of(armature)]->subtype() == "LimbNode")
-      armature = document_.nodes[index_of(armature)].parent;
-    if (armature == no_parent) return;
+  /// `has_bound_twin` says that an instance of its geometry is where that was bound.
+  void place_as_in_blender(const SkinnedNode& mesh, bool has_bound_twin) {
+    auto above = static_cast<std::int32_t>(document_.skins[mesh.skin].joints[0]);
+    while (above != no_parent && models_[index_of(above)]->subtype() == "LimbNode")
+      above = document_.nodes[index_of(above)].parent;
+    if (above == no_parent) return;
+    const std::uint32_t armature = index_of(above);
+    const std::set<std::uint32_t> carriers = with_ancestors({armature});
+    if (carriers.contains(mesh.node)) return;
+    const auto is_moved = [&](std::uint32_t node) { return moves(node, mesh.size); };
+    const bool armature_moves = std::ranges::any_of(carriers, is_moved);
+    const std::optional<Affined> unbind =
+        mesh.bound_at ? try_inverse(*mesh.bound_at) : std::nullopt;
 
-    const std::set<std::uint32_t> path = with_ancestors({index_of(armature)});
-    const std::optional<Affined> to_armature = try_inverse(rest_world(index_of(armature)));
-    const auto is_moved = [&](std::uint32_t one) { return moves(one, mesh.size); };
-    if (!to_armature || path.contains(mesh.node) || std::ranges::none_of(path, is_moved)) return;
-    node.parent = armature;
-    set_local(node, mul(rest_world(mesh.node), *to_armature));
-    reparented_.insert(mesh.node);
+    if (moves_against(mesh, armature)) {
+      if (unbind && !armature_moves) return move_before_skinning(mesh, *unbind);
+      warnings_.lose(WarningKind::motion, models_[mesh.node]->place(),
+                     "the keys of a skinned mesh are left out where its armature moves too");
+    } else if (mesh.is_own_joint && armature_moves && !is_moved(mesh.node)) {
+      hang_from(armature, mesh.node);
+    }
+    if (!unbind || !has_bound_twin || is_where_it_was_bound(mesh)) return;
+    doc::Skin skin = document_.skins[mesh.skin];
+    for (Affinef& bind : std::span(skin.inverse_binds).first(bones_of(mesh, skin).size()))
+      bind = cast<float>(mul(mul(rest_world(mesh.node), *unbind), cast<double>(bind)));
+    give_skin(mesh, std::move(skin));
+  }
+
+  [[nodiscard]] bool is_where_it_was_bound(const SkinnedNode& mesh) const {
+    return mesh.bound_at && is_same_place(*mesh.bound_at, rest_world(mesh.node), mesh.size);
   }
 
   /// The tracks of a mesh that got a parent only held it in its old place.
@@ -103,6 +118,73 @@ class MeshPlacer {
   static std::uint32_t index_of(std::int32_t parent) { return static_cast<std::uint32_t>(parent); }
 
   [[nodiscard]] Affined rest_world(std::uint32_t node) const { return to_affine(rests_[node]); }
+
+  /// The joints of a copy of the mesh's skin, but for its own node.
+  static std::span<std::uint32_t> bones_of(const SkinnedNode& mesh, doc::Skin& skin) {
+    return std::span(skin.joints).first(skin.joints.size() - (mesh.is_own_joint ? 1 : 0));
+  }
+
+  void give_skin(const SkinnedNode& mesh, doc::Skin skin) {
+    budget_.spend(4 * skin.joints.size(), *models_[mesh.node]);
+    const auto index = static_cast<std::uint32_t>(document_.skins.size());
+    if (doc::Index& used = document_.nodes[mesh.node].skin) used = index;
+    document_.skins.push_back(std::move(skin));
+  }
+
+  void hang_from(std::uint32_t parent, std::uint32_t root) {
+    doc::Node& node = document_.nodes[root];
+    const std::optional<Affined> to_parent = try_inverse(rest_world(parent));
+    if (node.parent != no_parent || !to_parent) return;
+    node.parent = static_cast<std::int32_t>(parent);
+    set_local(node, mul(rest_world(root), *to_parent));
+    reparented_.insert(root);
+  }
+
+  /// Below each joint, a node goes back to the world of the bind pose, and the mesh moves in that.
+  void move_before_skinning(const SkinnedNode& mesh, const Affined& unbind) {
+    const std::set<std::uint32_t> path = with_ancestors({mesh.node});
+    doc::Skin skin = document_.skins[mesh.skin];
+    const std::span<std::uint32_t> joints = bones_of(mesh, skin);
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+      const Affined to_joint = mul(unbind, cast<double>(std::exchange(skin.inverse_binds[i], {})));
+      joints[i] = copy_below(joints[i], to_joint, path).at(mesh.node);
+    }
+    give_skin(mesh, std::move(skin));
+    warnings_.warn(WarningKind::skin, models_[mesh.node]->place(),
+                   "it has keys of its own, so each of its joints gets a copy of them below it");
+  }
+
+  /// By the product of matrices, which is all that Blender writes.
+  Affined world_at(std::uint32_t node, std::size_t clip, float time) {
+    Affined world;
+    for (auto at = static_cast<std::int32_t>(node); at != no_parent;
+         at = document_.nodes[index_of(at)].parent) {
+      budget_.spend(1 + tracks_[index_of(at)].size(), *models_[node]);
+      VQVd local = document_.nodes[index_of(at)].rest;
+      for (const auto& [its_clip, index] : tracks_[index_of(at)]) {
+        if (its_clip == clip) evaluate(document_.clips[clip].tracks[index], time, local);
+      }
+      world = mul(world, to_affine(local));
+    }
+    return world;
+  }
+
+  /// Whether the keys of the mesh's node take it from its place on `armature`.
+  bool moves_against(const SkinnedNode& mesh, std::uint32_t armature) {
+    const std::optional<Affined> to_armature = try_inverse(rest_world(armature));
+    if (!to_armature) return false;
+    const Affined place = mul(rest_world(mesh.node), *to_armature);
+    for (const auto& [clip, index] : tracks_[mesh.node]) {
+      const Track& track = document_.clips[clip].tracks[index];
+      if (!leaves_rest(track, document_.nodes[mesh.node].rest, mesh.size)) continue;
+      for (const float time : track.times) {
+        if (!is_same_place(world_at(mesh.node, clip, time),
+                           mul(place, world_at(armature, clip, time)), mesh.size))
+          return true;
+      }
+    }
+    return false;
+  }
 
   std::set<std::uint32_t> with_ancestors(std::set<std::uint32_t> nodes) {
     for (const std::uint32_t first : std::vector(nodes.begin(), nodes.end())) {
@@ -143,8 +225,7 @@ class MeshPlacer {
           .name = prefix + from.name,
           .parent = static_cast<std::int32_t>(is_root ? top : copies.at(index_of(from.parent))),
           .rule = is_root ? ScaleRule::classic : from.rule,
-          .rest = from.rest,
-          .properties = {{std::string(detail::copy_of_property), from.name}}};
+          .rest = from.rest};
       nodes.push_back(std::move(made));
       for (const auto& [clip, index] : tracks_[original]) {
         Track track = document_.clips[clip].tracks[index];
@@ -173,8 +254,14 @@ void place_skinned_meshes(const Scene& scene, std::span<const SkinnedNode> skinn
   const bool is_mayas = scene.is_from_maya();
   if (skinned.empty() || !(is_mayas || scene.is_from_blender())) return;
   MeshPlacer placer(scene, document, warnings);
-  for (const SkinnedNode& mesh : skinned)
-    is_mayas ? placer.place_as_in_maya(mesh) : placer.place_as_in_blender(mesh);
+  std::set<const Object*> in_place;
+  for (const SkinnedNode& mesh : skinned) {
+    if (placer.is_where_it_was_bound(mesh)) in_place.insert(mesh.geometry);
+  }
+  for (const SkinnedNode& mesh : skinned) {
+    is_mayas ? placer.place_as_in_maya(mesh)
+             : placer.place_as_in_blender(mesh, in_place.contains(mesh.geometry));
+  }
   placer.drop_stale_tracks();
 }
 

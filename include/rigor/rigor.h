@@ -491,28 +491,70 @@ typedef struct rigor_strings {
   size_t count;
 } rigor_strings;
 
+/* Reads the nodes whose names fit `pattern`, or all if that is null, under another scale rule. */
+typedef struct rigor_rule_choice {
+  const char* pattern;
+  const char* rule; /* "classic", "softimage", "aligned" or "compensate". */
+} rigor_rule_choice;
+
 typedef struct rigor_check_options {
   const char* engines; /* With commas, such as "unity,godot". */
   const char* accept;  /* The kinds of loss that pass, with commas. */
   double tolerance;
   double metres_per_unit; /* Of a BVH file. */
+  int32_t z_is_up;        /* Of a BVH file. */
   int32_t allow_outside_files;
+  int32_t verbose;
+  const rigor_rule_choice* rules;
+  size_t rule_count;
+
+  /* These are not for an export. */
+  const char* baseline;      /* The text of a baseline. Its findings pass. */
+  const char* baseline_name; /* What that calls this file, if it is not its path as given. */
+  /* Accepts this file's findings. The report's `file` is `baseline`, if any, with them in it. */
+  int32_t write_baseline;
 } rigor_check_options;
+
+/* The clips whose names fit `pattern`, in which * stands for any text and ? for any character. */
+typedef struct rigor_clip_choice {
+  const char* pattern;
+  const char* name;  /* A new name, or null. */
+  double start, end; /* The seconds to keep. Zero leaves that end as it is. */
+} rigor_clip_choice;
+
+typedef struct rigor_mirror_choice {
+  const char* pattern;
+  const char* name; /* Of the new clip. Null adds "_mirrored" to the old one's. */
+} rigor_mirror_choice;
+
+typedef struct rigor_clip_event {
+  const char* clips; /* A pattern. */
+  const char* name;
+  double time;
+} rigor_clip_event;
 
 typedef struct rigor_export_options {
   rigor_check_options check;
   rigor_strings clip_files;
-  rigor_strings clips; /* Patterns of the names of those to export. */
-  rigor_strings keep;  /* Patterns of nodes that stay although nothing needs them. */
-  rigor_strings loop, pin_feet, mirror, keep_travel; /* Patterns of clips. */
+  const char* map; /* The text of a map of joints, as from rigor_export_map. */
+  const rigor_clip_choice* clips;
+  size_t clip_count;
+  const rigor_mirror_choice* mirrors;
+  size_t mirror_count;
+  rigor_strings keep;                        /* Patterns of nodes that stay although unused. */
+  rigor_strings loop, pin_feet, keep_travel; /* Patterns of clips. */
   double fps;
   uint32_t weights;
   int32_t clips_only;
   int32_t in_place;
-  int32_t root_motion;     /* For a .glb. */
-  int32_t compress;        /* For a .glb. */
-  double precision;        /* For a .rig. */
-  rigor_strings footsteps; /* For a .rig. */
+  int32_t root_motion; /* For a .glb. */
+  int32_t compress;    /* For a .glb. */
+
+  /* These are for a .rig. */
+  double precision;
+  rigor_strings footsteps;
+  const rigor_clip_event* events;
+  size_t event_count;
 } rigor_export_options;
 
 /* What a check or an export found. A file that fails is no error: its report has not `passed`. */
@@ -524,16 +566,22 @@ typedef struct rigor_report_contents {
   const char* text;     /* Lines for people. */
   const char* warnings; /* More of them. */
   const char* json;     /* As the command's --json. */
-  const void* file;     /* The bytes that were exported, or null. */
+  const void* file;     /* The export, baseline or map, with a zero after it; or null. */
   size_t file_size;
 } rigor_report_contents;
 
 RIGOR_API rigor_status rigor_check(const char* path, const rigor_check_options* options,
                                    rigor_report** report);
 
-/* It writes nothing. `output_name` ends in .glb or .rig, and is what the report calls the file. */
+/* It writes nothing. `output_name` ends in .glb, .vrm or .rig. The report calls the file so. */
 RIGOR_API rigor_status rigor_export(const char* model, const char* output_name,
                                     const rigor_export_options* options, rigor_report** report);
+
+/* The report's `file` says how that export pairs the joints of `clip_files` with the model's. It is
+ * text, to edit and pass as `map`. There is one even where the export is refused. */
+RIGOR_API rigor_status rigor_export_map(const char* model, const rigor_export_options* options,
+                                        rigor_report** report);
+
 RIGOR_API rigor_status rigor_report_read(const rigor_report* report,
                                          rigor_report_contents* contents);
 RIGOR_API void rigor_report_destroy(rigor_report* report);

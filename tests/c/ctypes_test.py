@@ -148,6 +148,7 @@ class Tools(unittest.TestCase):
                                 capture_output=True, text=True)
         self.assertEqual(ours.returncode, theirs.returncode, ours.stdout)
         self.assertEqual(json.loads(ours.stdout), json.loads(theirs.stdout))
+        return ours.stdout
 
     def test_it_exports_the_headers_names_alone(self):
         self.assertEqual(exported_by("librigor.so"), set(FUNCTIONS))
@@ -156,9 +157,26 @@ class Tools(unittest.TestCase):
         self.assert_as_command(
             'rigor_check("arm.glb", &(rigor_check_options){"three", .tolerance = 0.01}, &report)',
             "check", "arm.glb", "--for", "three", "--tolerance", "0.01")
-        failed = self.from_c(
-            'rigor_check("arm.glb", &(rigor_check_options){"softimage"}, &report)')
-        self.assertEqual(failed.returncode, 1)
+        failed = self.assert_as_command(
+            'rigor_check("arm.glb", &(rigor_check_options){"three", '
+            '.rules = &(rigor_rule_choice){"*", "softimage"}, .rule_count = 1}, &report)',
+            "check", "arm.glb", "--for", "three", "--rule", "*=softimage")
+        self.assertRegex(failed, '"fix":"rigor ')
+
+    def test_a_baseline_is_the_commands_and_lets_its_findings_pass(self):
+        def check(more):
+            return self.from_c(
+                f'rigor_check("arm.glb", &(rigor_check_options){{"softimage", {more}}}, &report)')
+
+        self.assertEqual(check("").returncode, 1)
+        self.assertEqual(check(".write_baseline = 1").returncode, 0)
+        output_of(self.command, "check", "arm.glb", "--for", "softimage",
+                  "--write-baseline", "known.json")
+        known = Path("known.json").read_text()
+        self.assertEqual(Path("from_c.bin").read_text(), known)
+        given = f".baseline = {json.dumps(known)}"
+        self.assertEqual(check(given).returncode, 0)
+        self.assertEqual(check(given + ', .baseline_name = "other.glb"').returncode, 1)
 
     def test_export(self):
         for output in ("out.glb", "out.rig"):
@@ -181,11 +199,43 @@ class Tools(unittest.TestCase):
             "export", "arm.glb", "-o", "out.rig", "--keep-travel", "*", "--clips-only")
         self.assertEqual(Path("from_c.bin").read_bytes(), Path("out.rig").read_bytes())
 
+    def test_export_of_a_part_of_a_clip_with_an_event(self):
+        self.assert_as_command(
+            'rigor_export("arm.glb", "out.rig", &(rigor_export_options){'
+            '.clips = &(rigor_clip_choice){"*", "part", 0.25, 0.75}, .clip_count = 1, '
+            '.events = &(rigor_clip_event){"part", "hit", 0.125}, .event_count = 1}, &report)',
+            "export", "arm.glb", "-o", "out.rig", "--clip", "part=*@0.25:0.75",
+            "--event", "part:hit@0.125")
+        self.assertEqual(Path("from_c.bin").read_bytes(), Path("out.rig").read_bytes())
+
+    def test_a_map_is_the_commands_and_is_read_back(self):
+        Path("clips.glb").write_bytes(Path("arm.glb").read_bytes())
+        options = '&(rigor_export_options){.clip_files = {(const char*[]){"clips.glb"}, 1}, %s}'
+        self.assertEqual(
+            self.from_c(f'rigor_export_map("arm.glb", {options % ""}, &report)').returncode, 0)
+        subprocess.run([self.command, "export", "arm.glb", "clips.glb", "-o", "out.rig",
+                        "--write-map", "joints.txt"], capture_output=True)
+        text = Path("joints.txt").read_text()
+        self.assertEqual(Path("from_c.bin").read_text(), text)
+
+        def export_with(map_text):
+            given = options % f".map = {json.dumps(map_text, ensure_ascii=False)}"
+            return f'rigor_export("arm.glb", "out.rig", {given}, &report)'
+
+        self.assert_as_command(export_with(text), "export", "arm.glb", "clips.glb",
+                               "-o", "out.rig", "--map", "joints.txt")
+        self.assertRegex(self.from_c(export_with("nothing = nowhere")).stdout, "4 .*map")
+
     def test_a_refusal_is_a_status_and_a_message(self):
         for call, answer in (
                 ('rigor_check("none.glb", NULL, &report)', r"7 rigor_check: none\.glb: "),
                 ('rigor_check("arm.glb", &(rigor_check_options){"doom"}, &report)', "4 .*doom"),
                 ('rigor_export("arm.glb", "a.fbx", NULL, &report)', r"1 .*\.glb or \.rig"),
+                ('rigor_check("arm.glb", &(rigor_check_options){.baseline = "["}, &report)', "4 "),
+                ('rigor_check("arm.glb", &(rigor_check_options){.rule_count = 1}, &report)',
+                 "1 .*rules is null"),
+                ('rigor_export("arm.glb", "a.glb", &(rigor_export_options){.event_count = 1}, '
+                 '&report)', r"1 .*for a \.rig"),
                 ('rigor_export(NULL, "a.glb", NULL, &report)', "1 .*model is null")):
             self.assertRegex(self.from_c(call).stdout, answer)
 

@@ -293,6 +293,17 @@ TEST(FootLock, HoldsTheLooseFeetOfAnIkRigAndKeepsThemOnTheirShins) {
               IsNear(actor.at("LeftFoot"), 2e-3));
 }
 
+SUITE_ON_EVERY_TARGET(Legs);
+
+TEST_P(Legs, EachReachesItsOwnGround) {
+  Actor actor;
+  actor.ground = [](const Vec3d& point) { return GroundHit{point.x > 0 ? 0.2 : 0.05}; };
+  actor.player.play("idle");
+  actor.run(20);
+  EXPECT_THAT(actor.at("LeftToe"), IsNear(Vec3d{0.1, 0.2, 0.12}, 3e-3));
+  EXPECT_THAT(actor.at("RightToe"), IsNear(Vec3d{-0.1, 0.05, 0.12}, 3e-3));
+}
+
 TEST(FootLock, HoldsTheEndOfAShinThatHasNoFoot) {
   // Its ankles and toes are left out of the legs, and its contacts are on the knees.
   std::vector<Joint> joints(walker().skeleton().joints().begin(),

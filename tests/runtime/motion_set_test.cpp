@@ -136,16 +136,18 @@ struct Treadmill {
   [[nodiscard]] double travel(Ending ending = Ending::loop) const {
     const Skeleton skeleton = built(Skeleton::build(
         {{}, {.parent = 0}, {.parent = 0}, {.parent = 0, .rest = {.translation = {0, 2, 0}}}}));
-    const std::array tracks{Track{1,
-                                  Part::translation,
-                                  Interpolation::linear,
-                                  {0, 0.5F, 0.75F, 1},
-                                  {0, 0, 0, 0, 0, -first, 0, lift, -first / 2, 0, 0, -left_behind}},
-                            Track{2,
-                                  Part::translation,
-                                  Interpolation::linear,
-                                  {0, 0.25F, 0.5F, 1},
-                                  {0, 0, -second, 0, lift, -second / 2, 0, 0, 0, 0, 0, -second}}};
+    const std::array tracks{
+        Track{
+            1,
+            Part::translation,
+            Interpolation::linear,
+            {0, 0.1F, 0.5F, 0.75F, 1},
+            {0, 0, 0, 0, 0, -first * rush, 0, 0, -first, 0, lift, -first / 2, 0, 0, -left_behind}},
+        Track{2,
+              Part::translation,
+              Interpolation::linear,
+              {0, 0.25F, 0.5F, 0.6F, 1},
+              {0, 0, -second, 0, lift, -second / 2, 0, 0, 0, 0, 0, -second * rush, 0, 0, -second}}};
     const std::array steps{ChannelTrack{0, Interpolation::step, {0, contact}, {1, 0}},
                            ChannelTrack{1, Interpolation::step, {0, 1 - contact}, {0, 1}}};
     const std::array root{Track{
@@ -161,6 +163,7 @@ struct Treadmill {
   float first = 1;
   float second = 1;
   float contact = 0.5F;  ///< For how long each foot's channel has it planted.
+  float rush = 0.2F;     ///< The share of its way back that a foot makes in a fifth of the time.
   float lift = 0.2F;
   float sway = 0;         ///< Of a root motion that ends where it began.
   float left_behind = 0;  ///< How far the first foot ends behind where it began.
@@ -169,6 +172,7 @@ struct Treadmill {
 TEST(GaitOnTheSpot, TravelsAsFastAsItsPlantedFeetMoveBack) {
   EXPECT_NEAR(Treadmill{}.travel(), 2, 1e-3);
   EXPECT_NEAR(Treadmill{.contact = 0.8F}.travel(), 2, 1e-3) << "its contacts take in some swing";
+  EXPECT_NEAR(Treadmill{.rush = 0.7F}.travel(), 2, 1e-3) << "at an uneven pace";
   EXPECT_NEAR(Treadmill{.sway = 0.01F}.travel(), 2, 0.02);
 }
 

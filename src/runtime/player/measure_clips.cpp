@@ -96,9 +96,10 @@ bool treads_on(const Vec3f& ground, const ToePath& path, float size, Memory memo
          dot(normalize(own), normalize(ground)) > 0.7F && length(own) > 0.4F * length(ground);
 }
 
-/// The velocity of the ground that all the toes stand on. Medians find it, since a contact may take
-/// in a moment of the swing, in which the toe is as fast the other way. It is zero if the feet
-/// disagree, as in a turn on the spot, a stagger, or where some shuffle while others stand.
+/// The velocity of the ground that all the toes stand on. A median finds its direction, since a
+/// contact may take in a moment of the swing, in which the toe is as fast the other way. It is zero
+/// if the feet disagree, as in a turn on the spot, a stagger, or where some shuffle while others
+/// stand.
 Vec3f ground_velocity(std::span<const ToePath> paths, float size, Memory memory) {
   const Vec3f usual = usual_velocity(paths, memory).value_or(Vec3f{});
   if (paths.size() == 2) {  // Two legs that walk are more alike than four or eight.
@@ -110,8 +111,10 @@ Vec3f ground_velocity(std::span<const ToePath> paths, float size, Memory memory)
   float count = 0;
   for (const ToePath& path : paths) {
     if (!treads_on(usual, path, size, memory)) return {};
+    // However uneven their pace, the mean leaves the feet the least to make up.
+    const float highest = sole_of(path, memory) + touching_height * size;
     for (const ToeStep& step : path) {
-      if (!step.is_planted || length(step.velocity - usual) >= length(usual)) continue;
+      if (!step.is_planted || step.place.y >= highest || dot(step.velocity, usual) <= 0) continue;
       sum += step.velocity;
       ++count;
     }

@@ -175,6 +175,17 @@ test('a character can hold a morph target at its own weight', async () => {
   assertNear(weights(), [0.5, 0.5], 1e-3);
 });
 
+test('a mesh is hidden on the characters whose clip hides a joint above it', async () => {
+  const crowd = await Crowd.load(readFileSync(writeModel(folder, 'blinking', {blinks: true})), noImages);
+  for (const start of [0.1, 0.6]) crowd.spawn().play('bend', {start, fade: 0});
+  const sizes = (name) => [0, 1].map((i) =>
+    new THREE.Matrix4().fromArray(crowd.getObjectByName(name).instanceMatrix.array, 16 * i).determinant());
+  crowd.update(0.1);
+  assert.deepEqual([sizes('hat'), sizes('glove')], [[1, 0], [1, 1]]);
+  crowd.update(0.5);
+  assert.deepEqual(sizes('hat'), [0, 1]);
+});
+
 test('clips come from other files, and with the full entry from other bodies', async () => {
   const body = readFileSync(writeModel(folder, 'body', {flags: ['--clip', 'twist']}));
   const flags = ['--clip', 'bend', '--clips-only'];

@@ -36,7 +36,7 @@ class Gltf {
     const columns = Array.from({length: width}, (_, k) => data.filter((_, i) => i % width === k));
     return this.add('accessors', {
       bufferView: this.add('bufferViews', {buffer, byteLength}),
-      componentType: Type === Float32Array ? 5126 : 5123,
+      componentType: {1: 5121, 2: 5123, 4: 5126}[Type.BYTES_PER_ELEMENT],
       count: data.length / width,
       type: {1: 'SCALAR', 16: 'MAT4'}[width] ?? `VEC${width}`,
       min: columns.map((column) => Math.min(...column)),
@@ -82,11 +82,16 @@ class Gltf {
  * A column of six bones. `body` is skinned and textured, and has a morph target. `cape` has another skin, with six
  * weights a vertex. `hat` and `glove` are rigid: the one is stretched unevenly, and the other mirrored.
  */
-function model(boneLength) {
+function model(boneLength, blinks) {
   const file = new Gltf();
   file.add('images', {uri: dataUri('image/png', png())});
   file.add('textures', {source: 0, sampler: file.add('samplers', {magFilter: 9728})});
-  file.add('materials', {pbrMetallicRoughness: {metallicFactor: 0, baseColorTexture: {index: 0}}});
+  const extensions = {KHR_texture_transform: {offset: [0.2, 0.1], rotation: 0.5, scale: [2, 2]}};
+  file.extensionsUsed = ['KHR_animation_pointer', 'KHR_node_visibility', 'KHR_texture_transform'];
+  file.add('materials', {
+    pbrMetallicRoughness: {metallicFactor: 0, baseColorTexture: {index: 0, extensions}},
+    normalTexture: {index: 0, scale: 0.4},
+  });
   file.add('materials', {pbrMetallicRoughness: {metallicFactor: 0, baseColorFactor: [1, 0.5, 0.1, 1]}});
   const joints = Array.from({length: bones}, (_, i) => file.add('nodes',
     {name: `bone${i}`, translation: [0, i > 0 ? boneLength : 0, 0], children: i + 1 < bones ? [i + 1] : []}));
@@ -108,12 +113,21 @@ function model(boneLength) {
   const swing = (from, to) => joints.slice(1).map((joint) => [joint, 'rotation', from, to]);
   file.clip('bend', [...swing(turn(0, 0, -0.2), turn(0, 0, 0.3)), [body, 'weights', [0], [1]]]);
   file.clip('twist', [...swing(turn(0.1, 0, 0), turn(-0.2, 0.5, 0)), [body, 'weights', [0.5], [0]]]);
+  if (blinks) {
+    // The joint that carries the hat is hidden for the second half of the clip.
+    const target = (name, value) => ({extensions: {[name]: value}});
+    Object.assign(file.nodes[5], target('KHR_node_visibility', {visible: true}));
+    const pointer = '/nodes/5/extensions/KHR_node_visibility/visible';
+    const [{channels, samplers}] = file.animations;
+    channels.push({sampler: samplers.length, target: {path: 'pointer', ...target('KHR_animation_pointer', {pointer})}});
+    samplers.push({input: file.accessor([0, 0.5], 1), output: file.accessor([1, 0], 1, Uint8Array), interpolation: 'STEP'});
+  }
   return file;
 }
 
 /** Writes NAME.gltf in `folder`, and exports NAME.rig from it. */
-export function writeModel(folder, name, {flags = [], boneLength = 0.3} = {}) {
-  writeFileSync(join(folder, `${name}.gltf`), JSON.stringify(model(boneLength)));
+export function writeModel(folder, name, {flags = [], boneLength = 0.3, blinks = false} = {}) {
+  writeFileSync(join(folder, `${name}.gltf`), JSON.stringify(model(boneLength, blinks)));
   assertStatus(native(folder, 'export', `${name}.gltf`, '-o', `${name}.rig`, ...flags), 0);
   return join(folder, `${name}.rig`);
 }

@@ -96,7 +96,7 @@ export class CrowdMesh extends InstancedMesh<BufferGeometry, Material> {
   override computeBoundingBox(): void {
     this.boundingBox = new Box3();
     for (let instance = 0; instance < this.instances.characters.length; instance++) {
-      this.boundingBox.union(this.posedBox(instance).applyMatrix4(this.getMatrixAt(instance, matrix)));
+      this.boundingBox.union(this.posedBox(instance).applyMatrix4(this.placeOf(instance)));
     }
   }
 
@@ -112,7 +112,7 @@ export class CrowdMesh extends InstancedMesh<BufferGeometry, Material> {
     crowdRay.copy(raycaster.ray).applyMatrix4(matrix.copy(this.matrixWorld).invert());
     this.instances.characters.forEach((character, instance) => {
       if (character.index < 0 || !crowdRay.intersectsSphere(this.instances.reachOf(character))) return;
-      if (this.getMatrixAt(instance, toWorld).premultiply(this.matrixWorld).determinant() === 0) return;
+      if (this.placeOf(instance).premultiply(this.matrixWorld).determinant() === 0) return;
       ownRay.copy(raycaster.ray).applyMatrix4(matrix.copy(toWorld).invert());
       if (!ownRay.intersectsBox(this.posedBox(instance))) return;
 
@@ -124,6 +124,10 @@ export class CrowdMesh extends InstancedMesh<BufferGeometry, Material> {
         if (distance >= raycaster.near && distance <= raycaster.far) intersects.push(hit);
       }
     });
+  }
+
+  private placeOf(instance: number): Matrix4 {
+    return toWorld.fromArray(this.instanceMatrix.array, 16 * instance);
   }
 
   /** In the character's own space. The next call overwrites it. */

@@ -68,19 +68,26 @@ TEST(FbxSkinnedMesh, AGroupAboveItAndItsJointsMovesItOnce) {
   EXPECT_THAT(vertices_of(read_fbx(maya.file), 1, 1)[1], IsNear(Vec3d{5, 2, 3}, 1e-5));
 }
 
-TEST(FbxSkinnedMesh, BlendersLinkedDuplicatesAndKeysMoveItBeforeItIsSkinned) {
+TEST(FbxSkinnedMesh, BlendersLinkedDuplicateIsMovedBeforeItIsSkinned) {
   // The joint rises by 2 and turns by 90° about the origin, which takes (x, 0, z) to (0, x + 2, z).
   BoundSquareFbx blender("Blender", {{"Lcl Translation", {4, 0, 0}}});
   blender.file.curve_node(blender.layer, blender.joint, "Lcl Rotation", {0, 0, 90});
   blender.file.connect(blender.mesh, blender.file.model("twin", {{"Lcl Translation", {7, 0, 0}}}));
-  blender.slide(blender.node, "X", 1, {4, 0, 0});
   const Asset asset = read_fbx(blender.file);
-  EXPECT_THAT(vertices_of(asset, 0, 1)[1], IsNear(Vec3d{0, 4, 0}, 1e-5));
+  EXPECT_THAT(vertices_of(asset, 0, 1)[1], IsNear(Vec3d{0, 7, 0}, 1e-5));
   EXPECT_THAT(vertices_of(asset, 1, 1)[1], IsNear(Vec3d{0, 10, 0}, 1e-5));
+}
 
-  blender.slide(blender.group, "Z", 3);
-  EXPECT_THAT(read_fbx(blender.file).diagnostics,
-              Contains(IsWarning(Severity::loss, "its armature moves too")));
+TEST(FbxSkinnedMesh, TheKeysOfAParentInBlenderAreLostUnlessItCarriesTheArmatureToo) {
+  for (const bool carries_armature : {true, false}) {
+    BoundSquareFbx blender("Blender", {{"Lcl Translation", {4, 0, 0}}});
+    const auto parent = carries_armature ? blender.group : blender.file.model("cart");
+    blender.file.connect(blender.mesh, blender.file.model("rider", {}, parent));
+    blender.slide(parent, "X", 1);
+    EXPECT_THAT(
+        read_fbx(blender.file).diagnostics,
+        Contains(IsWarning(Severity::loss, "keys of its parent")).Times(carries_armature ? 0 : 1));
+  }
 }
 
 TEST(FbxSkinnedMesh, BlendersVerticesWithoutAWeightTravelWithTheArmature) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "fbx/geometry/skins.hpp"
 #include "rigor/document/detail/copied_joints.hpp"
@@ -86,17 +85,24 @@ class MeshPlacer {
     const std::set<std::uint32_t> carriers = with_ancestors({armature});
     if (carriers.contains(mesh.node)) return;
     const auto is_moved = [&](std::uint32_t node) { return moves(node, mesh.size); };
-    const bool armature_moves = std::ranges::any_of(carriers, is_moved);
+
+    // Below any parent that it keeps, the exporter gives a skinned mesh a wrong transform.
+    if (const std::int32_t parent = document_.nodes[mesh.node].parent; parent != no_parent) {
+      const auto moves_it_alone = [&](std::uint32_t node) {
+        return !carriers.contains(node) && is_moved(node);
+      };
+      if (std::ranges::any_of(with_ancestors({index_of(parent)}), moves_it_alone)) {
+        warnings_.lose(WarningKind::motion, models_[mesh.node]->place(),
+                       "the keys of its parent do not move a skinned mesh; make the mesh a child "
+                       "of its armature, and key that");
+      }
+      return;
+    }
+    if (mesh.is_own_joint && !is_moved(mesh.node) && std::ranges::any_of(carriers, is_moved))
+      hang_from(armature, mesh.node);
+
     const std::optional<Affined> unbind =
         mesh.bound_at ? try_inverse(*mesh.bound_at) : std::nullopt;
-
-    if (moves_against(mesh, armature)) {
-      if (unbind && !armature_moves) return move_before_skinning(mesh, *unbind);
-      warnings_.lose(WarningKind::motion, models_[mesh.node]->place(),
-                     "the keys of a skinned mesh are left out where its armature moves too");
-    } else if (mesh.is_own_joint && armature_moves && !is_moved(mesh.node)) {
-      hang_from(armature, mesh.node);
-    }
     if (!unbind || !has_bound_twin || is_where_it_was_bound(mesh)) return;
     doc::Skin skin = document_.skins[mesh.skin];
     for (Affinef& bind : std::span(skin.inverse_binds).first(bones_of(mesh, skin).size()))
@@ -134,56 +140,10 @@ class MeshPlacer {
   void hang_from(std::uint32_t parent, std::uint32_t root) {
     doc::Node& node = document_.nodes[root];
     const std::optional<Affined> to_parent = try_inverse(rest_world(parent));
-    if (node.parent != no_parent || !to_parent) return;
+    if (!to_parent) return;
     node.parent = static_cast<std::int32_t>(parent);
     set_local(node, mul(rest_world(root), *to_parent));
     reparented_.insert(root);
-  }
-
-  /// Below each joint, a node goes back to the world of the bind pose, and the mesh moves in that.
-  void move_before_skinning(const SkinnedNode& mesh, const Affined& unbind) {
-    const std::set<std::uint32_t> path = with_ancestors({mesh.node});
-    doc::Skin skin = document_.skins[mesh.skin];
-    const std::span<std::uint32_t> joints = bones_of(mesh, skin);
-    for (std::size_t i = 0; i < joints.size(); ++i) {
-      const Affined to_joint = mul(unbind, cast<double>(std::exchange(skin.inverse_binds[i], {})));
-      joints[i] = copy_below(joints[i], to_joint, path).at(mesh.node);
-    }
-    give_skin(mesh, std::move(skin));
-    warnings_.warn(WarningKind::skin, models_[mesh.node]->place(),
-                   "it has keys of its own, so each of its joints gets a copy of them below it");
-  }
-
-  /// By the product of matrices, which is all that Blender writes.
-  Affined world_at(std::uint32_t node, std::size_t clip, float time) {
-    Affined world;
-    for (auto at = static_cast<std::int32_t>(node); at != no_parent;
-         at = document_.nodes[index_of(at)].parent) {
-      budget_.spend(1 + tracks_[index_of(at)].size(), *models_[node]);
-      VQVd local = document_.nodes[index_of(at)].rest;
-      for (const auto& [its_clip, index] : tracks_[index_of(at)]) {
-        if (its_clip == clip) evaluate(document_.clips[clip].tracks[index], time, local);
-      }
-      world = mul(world, to_affine(local));
-    }
-    return world;
-  }
-
-  /// Whether the keys of the mesh's node take it from its place on `armature`.
-  bool moves_against(const SkinnedNode& mesh, std::uint32_t armature) {
-    const std::optional<Affined> to_armature = try_inverse(rest_world(armature));
-    if (!to_armature) return false;
-    const Affined place = mul(rest_world(mesh.node), *to_armature);
-    for (const auto& [clip, index] : tracks_[mesh.node]) {
-      const Track& track = document_.clips[clip].tracks[index];
-      if (!leaves_rest(track, document_.nodes[mesh.node].rest, mesh.size)) continue;
-      for (const float time : track.times) {
-        if (!is_same_place(world_at(mesh.node, clip, time),
-                           mul(place, world_at(armature, clip, time)), mesh.size))
-          return true;
-      }
-    }
-    return false;
   }
 
   std::set<std::uint32_t> with_ancestors(std::set<std::uint32_t> nodes) {

@@ -9,7 +9,7 @@ namespace rigor::fbx {
 /// - Maya moves the skinned vertices by as much as their node has moved since it was bound. Such a
 ///   mesh, and so each instance, gets a copy of its joints and their tracks below its node.
 /// - Blender moves the vertices by their node before it skins them. So a linked duplicate gets bind
-///   matrices of its own, and a mesh that is keyed gets a copy of its node below each joint.
+///   matrices of its own.
 /// - Blender writes a mesh without its parent, the armature. Where that moves and some vertices
 /// have
 ///   no weight, so that they follow the mesh's node, the parent is put back.

@@ -126,6 +126,8 @@ double diagonal_of(const doc::Mesh& mesh) {
 std::vector<doc::MeshPrecision> precision_of_meshes(const Document& document, double share) {
   std::vector<double> sizes;
   std::vector<doc::MeshPrecision> meshes;
+  sizes.reserve(document.meshes.size());
+  meshes.reserve(document.meshes.size());
   for (const doc::Mesh& mesh : document.meshes)
     meshes.push_back({share_of_a_position_step * share * sizes.emplace_back(diagonal_of(mesh)), 8});
   if (document.skins.empty()) return meshes;

@@ -9,11 +9,11 @@ namespace {
 
 /// Many exporters print a float with the 17 digits of a double. Far from the origin those matter.
 void shorten_rest_transforms(Json& json) {
-  constexpr double near = 16;
+  constexpr double furthest = 16;
   for (const Field& node : json.root()["nodes"].elements()) {
     for (const std::string_view part : part_names) {
       for (const Field& number : node[part].elements()) {
-        if (std::abs(number.number()) < near)
+        if (std::abs(number.number()) < furthest)
           json.replace(number, static_cast<float>(number.number()));
       }
     }

@@ -23,7 +23,7 @@ target_link_libraries(rigor_walker PRIVATE rigor::runtime)
 if(RIGOR_TESTS OR RIGOR_C_API)
   add_executable(rigor-walker walker_main.cpp)
   rigor_configure(rigor-walker)
-  target_link_libraries(rigor-walker PRIVATE rigor_walker)
+  target_link_libraries(rigor-walker PRIVATE rigor_walker rigor::runtime)
 endif()
 
 # The character of the crowd's example. The npm package runs this as WebAssembly.

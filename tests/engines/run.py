@@ -32,6 +32,8 @@ PLAYERS = {
 DECODERS = "three", "babylon"  #: The players that read a compressed export.
 # What an engine's own arithmetic adds, as a share of the size. Godot keeps weights in 16 bits.
 OWN_ERRORS = {"three": 2e-5, "babylon": 2e-5, "blender": 5e-5, "godot": 2e-4}
+# Engines do not normalise a rotation of 16 bits, whose squared length is off by up to 2 / 32767.
+SHORT_ROTATIONS = 6e-5
 # Blender is slow to import, so it gets one model in this many. Godot 3 gets only generated rigs.
 BLENDER_SAMPLE = 8
 MOST_CLIPS = 4
@@ -199,7 +201,7 @@ def judge(engine, case, poses):
     rows = [row for row in case.report.get("engines", []) if row["engine"] == engine]
     row = rows[0] if rows and "joint_distance" in rows[0] else case.report
     printed = row["joint_distance"], row["vertex_distance"]
-    slack = OWN_ERRORS[engine] * case.report["size"]
+    slack = (OWN_ERRORS[engine] + SHORT_ROTATIONS * case.report["compressed"]) * case.report["size"]
     return verdict(joints <= printed[0] + slack and vertices <= printed[1] + slack, engine, case,
                    f"joints {1000 * joints:.3f} of {1000 * printed[0]:.3f} mm, "
                    f"vertices {1000 * vertices:.3f} of {1000 * printed[1]:.3f} mm")

@@ -100,7 +100,8 @@ Column direction_column(std::span<const float> numbers, std::size_t width, doubl
 
 Column rotation_column(std::span<const float> numbers, double angle) {
   const int bits = std::max(bits_for(angle, 1.25), 8);
-  if (bits > 16) return float_column(numbers, 4, angle / 2);
+  // They decode to 16 bits, and engines do not make them unit again. That shows in any finer ones.
+  if (bits > 14) return float_column(numbers, 4);
   std::vector<float> units;
   units.reserve(numbers.size());
   for (std::size_t i = 0; i < numbers.size(); i += 4) {

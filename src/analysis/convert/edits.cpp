@@ -15,7 +15,9 @@ Edit only_for(std::initializer_list<Engine> wanting, std::span<const Engine> eng
 }
 
 GlbOptions glb_options_for(std::span<const Engine> engines, const Document& document) {
-  GlbOptions options{.mend_scenes = true};
+  // A bare hierarchy that is baked for no real engine stays as it is.
+  const bool is_for_real = std::ranges::find_first_of(engines, named_engines) != engines.end();
+  GlbOptions options{.mend_scenes = is_for_real || !document.meshes.empty()};
   const std::vector<std::string> needed = needed_extensions(document);
   for (const Engine engine : engines) {
     for (const std::string_view name : profile_of(engine).lacked_extensions)

@@ -163,8 +163,19 @@ TEST_P(Retargeting, ACrowdMayMixBoundClipsWithItsOwn) {
     clips.push_back(built(built(Retargeter::build(source, target))
                               .bind(built(Clip::build(source, flailing(source, random))))));
   }
+  // These move only the hips and one arm. The other arm is as the source rests, not as the target.
+  for (const Skeleton& source :
+       {mannequin({.legs = 2, .axes = 1}), mannequin({.arms_down = 0.7})}) {
+    std::vector<Track> tracks = flailing(source, random);
+    std::erase_if(tracks, [&](const Track& track) {
+      const std::string& name = source.joints()[track.joint].name;
+      return name != "Hips" && name != "LeftForearm";
+    });
+    clips.push_back(
+        built(built(Retargeter::build(source, target)).bind(built(Clip::build(source, tracks)))));
+  }
   std::vector<Character> characters;
-  for (const std::size_t clip : {1, 2, 3, 2, 0, 3, 2, 0, 1})
+  for (const std::size_t clip : {4, 4, 4, 4, 5, 5, 5, 5, 1, 2, 3, 2, 0, 3, 2, 0, 4, 5, 5, 4, 1})
     characters.push_back({&clips[clip], static_cast<float>(random.between(0, 1))});
   const Skin skin = built(Skin::build(target, target.depth_first()));
   std::vector<Float3x4> palettes(characters.size() * skin.size());

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "clips/clip_data.hpp"
+#include "retarget/retargeter_data.hpp"
 #include "rigor/tracks/keys.hpp"
 
 namespace rigor {
@@ -104,13 +105,14 @@ Result<Clip> detail::assemble_clip(const Skeleton& skeleton, float start, float 
 
 detail::RestingBranches detail::find_resting_branches(const ClipData& clip) {
   const SkeletonData& skeleton = Access::data(clip.skeleton);
-  if (clip.links.binding || !RestingBranches::are_for(skeleton)) return {};
+  if (!RestingBranches::are_for(skeleton)) return {};
   // A bit for each joint that has a track.
   std::array<std::uint16_t, blocks_for(RestingBranches::most_joints)> moves{};
   const auto add = [&](const auto& group) { moves[group.block] |= group.joints; };
   for (const SharedGroup& group : clip[clip.header.shared]) add(group);
   for (const StaggeredGroup& staggered : clip[clip.header.staggered]) add(staggered.group);
   for (const PackedGroup& group : clip[clip.header.packed]) add(group);
+  if (clip.links.binding) std::ranges::copy(clip.links.binding->workload.posed, moves.begin());
 
   RestingBranches resting{.blocks = ~std::uint32_t{0}};
   const std::span<const Step> steps = skeleton.deep.steps;

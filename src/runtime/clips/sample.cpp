@@ -33,10 +33,6 @@ HWY_INLINE PoseRun start_poses(const ClipData& clip, bool may_be_sparse,
   return {SparsePose::whole(poses[0]), poses};
 }
 
-bool go_together(const SampleJob& a, const SampleJob& b) {
-  return a.clip == b.clip && (a.sparse == nullptr) == (b.sparse == nullptr);
-}
-
 /// Each stage is a long chain of steps that wait for each other. So all the jobs go through one
 /// before any starts the next, and the CPU works on them side by side.
 HWY_FLATTEN void sample_groups(std::span<const SampleJob> unsorted) {

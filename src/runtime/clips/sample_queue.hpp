@@ -16,6 +16,11 @@ struct SampleJob {
   SparsePose* sparse;
 };
 
+/// Whether two jobs do the same work but for their times.
+inline bool go_together(const SampleJob& a, const SampleJob& b) {
+  return a.clip == b.clip && (a.sparse == nullptr) == (b.sparse == nullptr);
+}
+
 /// `sample_blocks` for each of at most `SampleQueue::capacity` jobs, of which none is of a bound
 /// clip; and the same where all are.
 void sample_jobs(std::span<const SampleJob> jobs);

@@ -30,17 +30,25 @@ std::vector<std::uint8_t> moving_parts(const Clip& clip) {
 }
 
 Workload workload_for(const RetargeterData& retargeter, std::span<const std::uint8_t> moving) {
-  Workload workload{.parts = std::vector<std::uint8_t>(retargeter.blocks.size())};
+  Workload workload{.parts = std::vector<std::uint8_t>(retargeter.blocks.size()),
+                    .posed = std::vector<std::uint16_t>(retargeter.blocks.size())};
+  const auto add = [&](std::size_t joint, unsigned work) {
+    workload.parts[joint / block_size] |= static_cast<std::uint8_t>(work);
+    workload.posed[joint / block_size] |= static_cast<std::uint16_t>(1U << joint % block_size);
+  };
+  const Pose& rest = Access::data(retargeter.target).rest;
   for (std::size_t joint = 0; joint < retargeter.target.size(); ++joint) {
-    if (const JointIndex partner = retargeter.pairing.source_of[joint])
-      workload.parts[joint / block_size] |= moving[*partner];
+    const JointIndex partner = retargeter.pairing.source_of[joint];
+    if (partner && (moving[*partner] != 0 || retargeter.still.get(joint) != rest.get(joint)))
+      add(joint, moving[*partner]);
   }
   const auto moves = [&](std::uint32_t joint) { return moving[joint] != 0; };
   for (const Detour& detour : retargeter.detours) {
     if (std::ranges::none_of(detour.up, moves) && std::ranges::none_of(detour.down, moves))
       continue;
     workload.detours.push_back(&detour);
-    workload.parts[detour.joint / block_size] |= bit_of(Part::rotation) | Workload::has_detours;
+    add(detour.joint, bit_of(Part::rotation) | Workload::has_detours);
+    if (retargeter.joints.travels[detour.joint]) add(detour.joint, bit_of(Part::translation));
   }
   return workload;
 }
@@ -173,9 +181,10 @@ Result<Clip> bind_clip(const std::shared_ptr<const RetargeterData>& retargeter, 
       ClipData{{}, nullptr, Access::data(retargeter->target).hierarchy, retargeter->target});
   poses->header.start = clip.start();
   poses->header.end = clip.end();
-  poses->links = {
-      std::make_shared<Binding>(Binding{clip, retargeter, workload_for(*retargeter, moving)}),
-      std::move(channels)};
+  const std::size_t source_blocks = retargeter->changes_nothing ? 0 : blocks_for(built_for.size());
+  poses->links = {std::make_shared<Binding>(
+                      Binding{clip, retargeter, workload_for(*retargeter, moving), source_blocks}),
+                  std::move(channels)};
   return Access::handle<Clip>(poses).with({clip.name(), extras.root_motion, curves, extras.events});
 }
 

@@ -25,21 +25,21 @@ std::vector<BlockMaps> maps_in_blocks(std::span<const LocalMap> maps) {
 /// Adds the shuffles that bring `wanted[lane]` into each lane.
 void add_round(std::span<const JointIndex> wanted, bool is_down, Shuffles& plan) {
   const std::size_t width = wanted.size();
-  const auto first = static_cast<std::uint32_t>(plan.offsets.size());
+  const auto first = static_cast<std::uint32_t>(plan.first_joints.size());
   for (std::size_t lane = 0; lane < width; ++lane) {
     const JointIndex joint = wanted[lane];
     if (!joint) continue;
-    const auto offset = static_cast<std::uint32_t>(*joint / block_size * float_count<Block<VQVf>> +
-                                                   *joint % block_size / width * width);
+    const auto start = static_cast<std::uint32_t>(*joint / width * width);
     const auto shuffle = static_cast<std::size_t>(
-        std::find(plan.offsets.begin() + first, plan.offsets.end(), offset) - plan.offsets.begin());
-    if (shuffle == plan.offsets.size()) {
-      plan.offsets.push_back(offset);
+        std::find(plan.first_joints.begin() + first, plan.first_joints.end(), start) -
+        plan.first_joints.begin());
+    if (shuffle == plan.first_joints.size()) {
+      plan.first_joints.push_back(start);
       plan.lanes.resize(plan.lanes.size() + width, -1);
     }
     plan.lanes[shuffle * width + lane] = static_cast<std::int32_t>(*joint % width);
   }
-  plan.rounds.push_back({first, static_cast<std::uint32_t>(plan.offsets.size()), is_down});
+  plan.rounds.push_back({first, static_cast<std::uint32_t>(plan.first_joints.size()), is_down});
 }
 
 /// `turned` has the detour of each joint whose rotation the kernel follows along one.
@@ -95,6 +95,17 @@ std::vector<Detour> find_detours(const Skeleton& source, const JointPairing& pai
   return detours;
 }
 
+/// `rest` if `local` differs from it only by rounding, so that the joint can count as resting.
+VQVf snapped_to(const VQVf& rest, const VQVf& local) {
+  constexpr float rounding = 1e-6F;
+  const Quatf turn = mul(local.rotation, inverse(rest.rotation));
+  const bool is_near =
+      length(vector_part(turn)) <= rounding &&
+      length(local.translation - rest.translation) <= rounding * length(rest.translation) &&
+      max_abs(local.scale - rest.scale) <= rounding * max_abs(rest.scale);
+  return is_near ? rest : local;
+}
+
 bool are_the_same(const Skeleton& source, const Skeleton& target, const JointPairing& pairing) {
   if (source.size() != target.size()) return false;
   for (std::uint32_t joint = 0; joint < target.size(); ++joint) {
@@ -140,9 +151,10 @@ Result<Retargeter> Retargeter::build(const Skeleton& source, const Skeleton& tar
   for (std::uint32_t joint = 0; joint < target.size() && !changes_nothing; ++joint) {
     const JointIndex partner = data->pairing.source_of[joint];
     if (!partner) continue;
-    data->still.set(joint, data->joints.maps[joint](source.rest_pose().get(*partner)));
-    if (!is_finite(data->still.get(joint)))
+    const VQVf local = data->joints.maps[joint](source.rest_pose().get(*partner));
+    if (!is_finite(local))
       return error_at(joint_place(target, joint), "its rest pose is too large to retarget");
+    data->still.set(joint, snapped_to(data->still.get(joint), local));
   }
   return Retargeter(data);
 }

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "clips/clip_data.hpp"
+#include "clips/sparse_pose.hpp"
 #include "retarget/local_maps.hpp"
 
 namespace rigor::detail {
@@ -34,8 +34,8 @@ struct Shuffles {
   /// For each vector of the target's joints, and one past them: its first round.
   std::vector<std::uint32_t> starts;
   std::vector<Round> rounds{};
-  /// For each shuffle: where the vector that it reads starts in the source's pose, in floats.
-  std::vector<std::uint32_t> offsets{};
+  /// For each shuffle: the source's joint at which the vector that it reads starts.
+  std::vector<std::uint32_t> first_joints{};
   /// For each lane of each shuffle: the lane that it takes, or a negative number for none.
   std::vector<std::int32_t> lanes{};
 };
@@ -75,13 +75,15 @@ struct Detour {
   }
 };
 
-/// What must be worked out in each frame. The rest is copied from `RetargeterData::still`.
+/// What must be worked out in each frame. The rest is as in `RetargeterData::still`.
 struct Workload {
   static constexpr std::uint8_t has_detours = 8;
 
   /// For each block of the target: a bit for each `Part`, and `has_detours`.
   std::vector<std::uint8_t> parts;
   std::vector<const Detour*> detours{};  ///< Those on which something moves.
+  /// For each block of the target, a bit for each joint that may be out of its own rest pose.
+  std::vector<std::uint16_t> posed{};
 };
 
 constexpr std::uint8_t bit_of(Part part) {
@@ -106,10 +108,15 @@ struct Binding {
   Clip source;
   std::shared_ptr<const RetargeterData> retargeter;
   Workload workload;
+  std::size_t source_blocks;  ///< What its source's pose takes, or 0 if that needs no carrying.
 };
 
-void carry_pose(const RetargeterData& retargeter, const Workload& workload,
-                const Block<VQVf>* source, Block<VQVf>* target);
+/// One pose to carry.
+struct CarryJob {
+  SparsePose source;
+  /// The rows that the workload leaves alone are not written, unless they count as written already.
+  SparsePose target;
+};
 
 /// `tracks_of`, for a clip that has a binding.
 [[nodiscard]] std::vector<Track> bound_tracks(const ClipData& clip);

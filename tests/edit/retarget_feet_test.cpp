@@ -187,6 +187,27 @@ TEST(RetargetFeet, AFloorOfTheClipsOwnBecomesTheModelsGround) {
   }
 }
 
+TEST(RetargetFeet, ABodyThatWasSavedLyingDownWalksOnTheGround) {
+  for (const Vec3d& axis : {Vec3d{1, 0, 0}, Vec3d{-1, 0, 0}, Vec3d{0, 0, 1}}) {
+    Person model({.shin = 0.5, .sole = 0.2, .names = Names::unreal});
+    add_parent(model.document, {.rest = {.rotation = turn(axis, 90)}});
+    expect_on_the_ground(retargeted_onto(model, bare_clip({}, &Person::walking)));
+  }
+}
+
+TEST(RetargetFeet, ABodyThatWasBoundUndergroundWalksWhereItRests) {
+  Person model({.sole = 0.2, .names = Names::unreal});
+  Stand stride = model.walking(0.3);
+  stride.shift.y -= 1;
+  model.rest_in(stride);
+  const Vec3f down{0, -2, 0};
+  for (Vec3f& position : model.document.meshes[0].primitives[0].positions) position += down;
+  for (Affinef& bind : model.document.skins[0].inverse_binds)
+    bind = mul(to_affine(Mat3f{}, -down), bind);
+  EXPECT_NEAR(lowest_vertex(retargeted_onto(model, bare_clip({}, &Person::walking)), 0.3), -1,
+              0.01);
+}
+
 /// A trunk along z with four legs, each a shoulder, two bones that bend and a paw. The front ones
 /// are `front` times as long as usual. In the clip it crouches, and its paws stay where they are.
 Document crouching_dog(double front) {

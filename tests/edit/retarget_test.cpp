@@ -205,6 +205,49 @@ TEST(Retarget, GivesOneMotionWhetherOrNotTheClipsHaveABindPose) {
   }
 }
 
+TEST(Retarget, LimbsThatHangFromNoSpineStayOnTheSkinsOwn) {
+  // As Rigify exports them: below the armature, or below a control that moves no vertex.
+  for (const bool has_control : {false, true}) {
+    Person model({.shin = 0.5, .spine_joints = 3, .names = Names::rigify, .axes_seed = 2});
+    std::vector<doc::Node>& nodes = model.document.nodes;
+    nodes[model["hips"]].name = "DEF-spine";
+    nodes[model["head"]].name = "DEF-spine.016";
+    const std::vector<Affined> rest = world_of(model.document);
+    nodes.push_back({.name = "head"});
+    const auto control = static_cast<std::int32_t>(nodes.size() - 1);
+    add_parent(model.document, {.name = "rig"});
+    for (const char* key : {"thigh.L", "thigh.R", "collar.L", "collar.R", "arm.L", "arm.R"}) {
+      nodes[model[key]].parent = has_control ? control : control + 1;
+      nodes[model[key]].rest = to_vqv(nearest_vq(rest[model[key]]).value);
+    }
+    const Person source = on_a_walk({});
+    const Document result = edited(edit::merge_clips(model.document, source.document)).document;
+    const std::vector<Affined> got = world_of(result, {0, 0.25});
+    const std::vector<Affined> wanted = world_of(source.document, {0, 0.25});
+    for (const char* key : {"hips", "chest", "head", "arm.L"})
+      EXPECT_LT(degrees(angle_between(model.turn_in(got, key), source.turn_in(wanted, key))), 3)
+          << key;
+    for (const auto& [limb, trunk] :
+         {std::pair{"thigh.R", "hips"}, {"collar.L", "chest"}, {"arm.R", "collar.R"}}) {
+      const auto place = [&, a = model[limb], b = model[trunk]](std::span<const Affined> world) {
+        return transform_point(world[a].origin, inverse(world[b]));
+      };
+      EXPECT_THAT(place(got), IsNear(place(rest), 1e-4)) << limb;
+    }
+  }
+}
+
+TEST(Retarget, OneTreeOfNamesCountsForMoreThanAGuessFromItsShape) {
+  // By their lengths, the model's collar bones are its upper arms.
+  const Person model(
+      {.shoulder_width = 0.45, .upper_arm = 0.35, .forearm = 0.06, .names = Names::numbers});
+  const Person source = on_a_walk({.names = Names::numbers});
+  const edit::MergeCost cost = edited(edit::merge_clips(model.document, source.document)).cost;
+  EXPECT_EQ(cost.kinship, edit::Kinship::other_proportions);
+  for (const char* key : {"collar.L", "arm.L", "forearm.L", "hand.L"})
+    EXPECT_EQ(cost.sources[model[key]].node, source[key]) << key;
+}
+
 TEST(Retarget, AStretchThatWasAnimatedStaysAStretchOnAnyCreature) {
   Document source = character();
   source.skins.clear();

@@ -133,18 +133,20 @@ std::optional<Stance> find_bind_pose(const Figure& figure) {
     }
   }
 
-  // A skin may have been bound before its character was stood on the ground.
-  const auto lowest_in = [&](const Stance& pose) {
-    double lowest = std::numeric_limits<double>::max();
+  // A skin may have been bound before its character was stood on the ground, or anywhere else.
+  const auto levels_in = [&](const Stance& pose) {
+    std::pair levels{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
     for (const auto& bind : bound) {
+      const double level = pose[bind.first].translation.y;
       if (figure.moves_vertices[bind.first])
-        lowest = std::min(lowest, pose[bind.first].translation.y);
+        levels = {std::min(levels.first, level), std::max(levels.second, level)};
     }
-    return lowest;
+    return levels;
   };
-  const double off_ground = lowest_in(stance);
-  const double rise = lowest_in(rest) - off_ground;
-  if (off_ground < 0 && std::abs(off_ground + rise) < -off_ground / 2) {
+  const auto [off_ground, top] = levels_in(stance);
+  const double rise = levels_in(rest).first - off_ground;
+  if (top > off_ground && off_ground < 0 &&
+      (std::abs(off_ground + rise) < -off_ground / 2 || off_ground < -0.15 * (top - off_ground))) {
     for (VQd& node : stance) node.translation.y += rise;
   }
   return stance;

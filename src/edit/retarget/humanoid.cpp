@@ -56,6 +56,64 @@ bool has_sound_limbs(const Figure& figure, const Humanoid& humanoid) {
   });
 }
 
+Vec3d between_sides(const Stance& stance, const Humanoid& humanoid, Limb Side::*limb,
+                    doc::Index Limb::*joint) {
+  return (stance[*(humanoid.sides[0].*limb.*joint)].translation +
+          stance[*(humanoid.sides[1].*limb.*joint)].translation) /
+         2.0;
+}
+
+/// Whether the node moves vertices, or may be meant to in a file that has none.
+bool is_in_skin(const Figure& figure, std::uint32_t node) {
+  return figure.document.meshes.empty() ? !figure.is_tip(node) : figure.moves_vertices[node];
+}
+
+/// The chain of the skin's joints that goes up from between the thighs to just below the shoulders,
+/// whatever the limbs hang from. It is empty if there is none.
+std::vector<std::uint32_t> find_spine_by_place(const Figure& figure, const Humanoid& humanoid) {
+  const Stance& stance = figure.lifelike();
+  const Vec3d base = between_sides(stance, humanoid, &Side::leg, &Limb::upper);
+  const Vec3d trunk = between_sides(stance, humanoid, &Side::arm, &Limb::upper) - base;
+  const auto height_of = [&](std::uint32_t node) {
+    return dot(stance[node].translation - base, trunk) / dot(trunk, trunk);
+  };
+  const auto is_vertebra = [&](doc::Index node) {
+    return node && is_in_skin(figure, *node) && height_of(*node) > -0.35 &&
+           length(across(stance[*node].translation - base, normalize(trunk))) <
+               0.35 * length(trunk);
+  };
+  std::vector<std::uint32_t> spine;
+  for (std::uint32_t top = 0; top < figure.size(); ++top) {
+    if (!is_vertebra(top) || height_of(top) > 1 ||
+        height_of(top) <= (spine.empty() ? 0.4 : height_of(spine.back())))
+      continue;
+    std::vector<std::uint32_t> chain{top};
+    while (is_vertebra(figure.parent(chain.back()))) chain.push_back(*figure.parent(chain.back()));
+    if (chain.size() > 1 && height_of(chain.back()) < 0.35)
+      spine.assign(chain.rbegin(), chain.rend());
+  }
+  return spine;
+}
+
+/// In a rig such as Rigify makes, the limbs hang from controls or from nothing, and the skin has a
+/// spine of its own. The trunk's roles are then that spine's. False if there is no such spine.
+bool take_loose_spine(const Figure& figure, Humanoid& humanoid) {
+  std::vector<std::uint32_t> spine = find_spine_by_place(figure, humanoid);
+  if (spine.empty()) return false;
+  // Hips that carry both the legs and this spine are its hips too.
+  const Limb& leg = humanoid.sides[0].leg;
+  if (!figure.hierarchy.is_at_or_above(*humanoid.hips, spine[0]) ||
+      figure.distance(*humanoid.hips, *leg.upper) > 0.5 * length_of(figure, leg))
+    humanoid.hips = spine[0];
+  spine = figure.path(*humanoid.hips, spine.back());
+  humanoid.chest = spine.back();
+  humanoid.spine = spine.size() < 2 ? doc::Index{} : spine.front();
+  for (Side& side : humanoid.sides) {
+    if (side.shoulder && !is_in_skin(figure, *side.shoulder)) side.shoulder.reset();
+  }
+  return true;
+}
+
 /// The hips are where the legs and the spine part, or a pelvis just above that. The chest is where
 /// the arms part, unless that is the neck, as in a 3ds Max Biped.
 bool find_trunk(const Figure& figure, Humanoid& humanoid) {
@@ -78,22 +136,19 @@ bool find_trunk(const Figure& figure, Humanoid& humanoid) {
                               figure.hierarchy.is_at_or_above(*humanoid.neck, *arms);
   const std::vector<std::uint32_t> spine =
       figure.path(*fork, hang_from_neck ? *figure.parent(*humanoid.neck) : *arms);
-  humanoid.chest = spine.empty() ? doc::Index{} : spine.back();
-  humanoid.spine = spine.size() < 2 ? doc::Index{} : spine.front();
-  for (Side& side : humanoid.sides) {
-    const std::vector<std::uint32_t> collar = figure.path(*arms, *figure.parent(*side.arm.upper));
-    if (!side.shoulder || std::ranges::count(collar, *side.shoulder) == 0)
-      side.shoulder = collar.empty() ? doc::Index{} : collar.front();
+  const auto carries_skin = [&](std::uint32_t node) { return is_in_skin(figure, node); };
+  if (std::ranges::any_of(spine, carries_skin) || !take_loose_spine(figure, humanoid)) {
+    humanoid.chest = spine.empty() ? doc::Index{} : spine.back();
+    humanoid.spine = spine.size() < 2 ? doc::Index{} : spine.front();
+    for (Side& side : humanoid.sides) {
+      const std::vector<std::uint32_t> collar = figure.path(*arms, *figure.parent(*side.arm.upper));
+      if (!side.shoulder || std::ranges::count(collar, *side.shoulder) == 0)
+        side.shoulder = collar.empty() ? doc::Index{} : collar.front();
+    }
   }
-  if (humanoid.head && !figure.is_below(*humanoid.head, humanoid.top())) humanoid.head.reset();
+  if (humanoid.head && !figure.is_below(*humanoid.head, humanoid.top()))
+    humanoid.head = humanoid.jaw = humanoid.sides[0].eye = humanoid.sides[1].eye = std::nullopt;
   return true;
-}
-
-Vec3d between_sides(const Stance& stance, const Humanoid& humanoid, Limb Side::*limb,
-                    doc::Index Limb::*joint) {
-  return (stance[*(humanoid.sides[0].*limb.*joint)].translation +
-          stance[*(humanoid.sides[1].*limb.*joint)].translation) /
-         2.0;
 }
 
 /// Whether the thighs go on from the trunk in some pose. Those of a dog are at right angles to it.

@@ -22,6 +22,26 @@ bool is_mostly_bound(const Pairing& pairing) {
   return bound >= 0.75 * whole;
 }
 
+/// A body that was saved with another axis up gets a bind pose that stands on the ground.
+void stand_upright(Figure& figure, const Humanoid& humanoid) {
+  const Vec3d up = upright_axis(figure.reference(), humanoid);
+  if (up.y > 0 || !find_neutral_pose(figure, humanoid)) return;
+  Stance stance = figure.reference();
+  const Quatd raise = from_axis_angle(
+      up.x == 0 ? Vec3d{up.z > 0 ? -1.0 : 1.0, 0, 0} : Vec3d{0, 0, up.x}, angle_of(up, {0, 1, 0}));
+  for (VQd& node : stance) node = mul(node, VQd{raise});
+
+  // It may also have been laid down about its hips.
+  const Limb& leg = humanoid.sides[0].leg;
+  const std::uint32_t foot = leg.end.value_or(*leg.lower);
+  const double level =
+      std::min(stance[foot].translation.y, lowest_of(find_shoes(figure, std::array{foot}), stance));
+  if (std::abs(level) > 0.3 * figure.distance(*leg.upper, *leg.lower)) {
+    for (VQd& node : stance) node.translation.y -= level;
+  }
+  figure.bind = std::move(stance);
+}
+
 /// Where a leg without a foot joint meets the ground, in the space of its knee without scale.
 Vec3d end_of_shin(const Figure& figure, const Humanoid& humanoid, const Limb& leg) {
   const double thigh = figure.distance(*leg.upper, *leg.lower);
@@ -75,6 +95,7 @@ void Match::pair(const JointMap& map) {
   pairing_ = std::make_unique<Pairing>(*model_, *source_, map);
   if (pairing_->kinship != Kinship::own_skeleton && !is_mostly_bound(*pairing_))
     source_->bind.reset();
+  if (pairing_->roles) stand_upright(*model_, (*pairing_->roles)[0]);
 }
 
 void Match::turn_source() {

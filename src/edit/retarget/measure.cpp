@@ -9,12 +9,12 @@ namespace rigor::edit {
 namespace retargeting {
 namespace {
 
-/// From the lowest to the highest of the paired joints and of the vertices that they move, at rest.
+/// From the lowest to the highest of the paired joints and of the vertices that they move.
 double height_of(const Pairing& pairing) {
   double low = std::numeric_limits<double>::max();
   double high = std::numeric_limits<double>::lowest();
   const auto take = [&](std::uint32_t node, const Vec3d& place) {
-    const double level = transform_point(place, pairing.model.rest.world[node]).y;
+    const double level = transform_point(place, pairing.model.reference()[node]).y;
     low = std::min(low, level);
     high = std::max(high, level);
   };

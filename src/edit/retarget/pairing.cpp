@@ -220,6 +220,20 @@ bool add_roles(JointMap& by_names, const JointMap& by_roles) {
   return true;
 }
 
+/// Whether nearly every joint of the model has a namesake, and each hangs from its parent's.
+bool is_one_tree(const Pairing& pairing) {
+  std::size_t paired = 0;
+  for (std::uint32_t node = 0; node < pairing.model.size(); ++node) {
+    const doc::Index source = pairing.sources[node];
+    if (!source || !pairing.model.is_joint[node]) continue;
+    const doc::Index upper = pairing.uppers[node];
+    if (upper && !pairing.source.is_below(*source, *pairing.sources[*upper])) return false;
+    ++paired;
+  }
+  return 10 * paired >=
+         9 * static_cast<std::size_t>(std::ranges::count(pairing.model.is_joint, true));
+}
+
 Error nothing_in_common(const Figure& model, const JointMap& by_names, std::size_t matched,
                         const std::string& no_humanoid) {
   std::vector<bool> is_missing = model.is_joint;
@@ -276,8 +290,10 @@ Result<JointMap> find_map(const Figure& model, const Figure& source) {
   // Nodes without names pair by their order, which says little.
   const bool has_names = std::ranges::any_of(
       by_names.joints, [&](const MappedJoint& j) { return !model.nodes[j.joint].name.empty(); });
+  bool has_same_tree = false;
   if (names_fit) {
     const Pairing pairing(model, source, by_names);
+    has_same_tree = has_names && is_one_tree(pairing);
     if (pairing.kinship == Kinship::own_skeleton) {
       pair_renamed(pairing, by_names);
       return by_names;
@@ -287,7 +303,11 @@ Result<JointMap> find_map(const Figure& model, const Figure& source) {
   const std::optional<Humanoid> other = find_humanoid(source);
   if (own && other) {
     JointMap by_roles = map_by_roles(model, source, *own, *other);
-    return names_fit && has_names && add_roles(by_names, by_roles) ? by_names : by_roles;
+    JointMap with_roles = by_names;
+    if (names_fit && has_names && add_roles(with_roles, by_roles)) return with_roles;
+    // A shape is only a guess, which may find arms at other places along two birds' wings.
+    const bool is_guess = own->found_by == FoundBy::shape || other->found_by == FoundBy::shape;
+    return has_same_tree && is_guess ? by_names : by_roles;
   }
   if (names_fit) return by_names;
   return nothing_in_common(model, by_names, matched,

@@ -125,10 +125,11 @@ doc::Index find_head(const Figure& figure, const Humanoid& humanoid) {
   const auto& [left, right] = humanoid.sides;
   const Vec3d up = normalize(line_in(stance, *left.leg.upper, *left.arm.upper) +
                              line_in(stance, *right.leg.upper, *right.arm.upper));
-  const doc::Index arms = figure.common_ancestor(*left.arm.upper, *right.arm.upper);
+  // The arms may hang from the neck, or from no part of the spine.
+  const std::uint32_t arms = *figure.common_ancestor(*left.arm.upper, *right.arm.upper);
   doc::Index head;
   double highest = 0;
-  for (const std::uint32_t child : figure.children[*arms]) {
+  for (const std::uint32_t child : figure.children[figure.is_below(arms, chest) ? arms : chest]) {
     if (figure.hierarchy.is_at_or_above(child, *left.arm.upper) ||
         figure.hierarchy.is_at_or_above(child, *right.arm.upper))
       continue;

@@ -36,7 +36,7 @@ double bend_of(const Stance& stance, const Limb& limb) {
 /// Whether the body stands along an axis of the world, to within `lean` degrees, with its trunk
 /// above its legs.
 bool is_standing(const Stance& stance, const Humanoid& humanoid, double lean) {
-  const Vec3d up = nearest_axis(upwards_in(stance, humanoid));
+  const Vec3d up = upright_axis(stance, humanoid);
   Vec3d trunk;
   Vec3d thighs;
   for (const Side& side : humanoid.sides) {
@@ -149,7 +149,7 @@ class TPoser {
 
   /// Turns the whole body to stand on Y and face +Z, and gives that turn.
   Quatd stand_up() {
-    Vec3d up = nearest_axis(upwards_in(stance_, humanoid_));
+    Vec3d up = upright_axis(stance_, humanoid_);
     if (!neutral_) {
       const auto& [left, right] = humanoid_.sides;
       std::vector<std::uint32_t> trunk = figure_.path(*humanoid_.hips, humanoid_.top());
@@ -287,6 +287,10 @@ class TPoser {
 };
 
 }  // namespace
+
+Vec3d upright_axis(const Stance& stance, const Humanoid& humanoid) {
+  return nearest_axis(upwards_in(stance, humanoid));
+}
 
 const Stance* find_neutral_pose(const Figure& figure, const Humanoid& humanoid) {
   const Stance& reference = figure.reference();

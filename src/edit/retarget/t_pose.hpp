@@ -6,6 +6,9 @@
 
 namespace rigor::edit::retargeting {
 
+/// The axis of the world that is nearest to the line from the knees to the shoulders.
+[[nodiscard]] Vec3d upright_axis(const Stance& stance, const Humanoid& humanoid);
+
 /// A pose in which the file has the body stand straight, with its two sides alike and its arms in
 /// any position. Null if it has none.
 [[nodiscard]] const Stance* find_neutral_pose(const Figure& figure, const Humanoid& humanoid);

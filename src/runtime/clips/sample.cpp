@@ -59,8 +59,8 @@ HWY_FLATTEN void sample_groups(std::span<const SampleJob> unsorted) {
   }
 
   for (std::size_t first = 0, end = 0; first < count; first = end) {
-    while (++end < count && go_together(*jobs[first], *jobs[end])) {
-    }
+    end = first + 1;
+    while (end < count && go_together(*jobs[first], *jobs[end])) ++end;
     const ClipData& clip = *jobs[first]->clip;
     const bool may_be_sparse = jobs[first]->sparse != nullptr;
     PoseRun poses = start_poses(clip, may_be_sparse, {blocks + first, end - first});

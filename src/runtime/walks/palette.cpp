@@ -271,7 +271,8 @@ HWY_FLATTEN float write_all(const PaletteJob& job, Entry* palettes) {
     }
   }
 #endif
-  if constexpr (!MixedRules && quads_per_vector > 1) {
+  // With narrower vectors, the states of five chains do not fit the registers.
+  if constexpr (!MixedRules && vectors_for(12) == 1) {
     for (; first < job.count() && !job.skin.by_joint.empty(); ++first)
       write_by_strands(job, first, palettes, sink);
   }

@@ -77,7 +77,7 @@ def test_export_says_what_it_did(arm, tmp_path):
 
 def test_an_export_or_a_bake_is_compressed_for_the_engines_that_read_that(arm):
     for make in (rigor.export, rigor.bake):
-        made = make(arm, compress=True)
+        made = make(arm, compress=True, engines="three")
         assert made.passed and b"EXT_meshopt_compression" in made.glb
         with pytest.raises(rigor.Error, match="Unity cannot read"):
             make(arm, compress=True, engines="unity")
@@ -85,7 +85,7 @@ def test_an_export_or_a_bake_is_compressed_for_the_engines_that_read_that(arm):
 
 def test_an_exports_page_names_its_model_and_its_tolerance(arm):
     page = rigor.export(arm, engines="three", tolerance=0.0025).html()
-    assert f"{arm.stem} (exported).glb" in page and "The tolerance is 0.25%" in page
+    assert f"{arm.stem} (exported).glb" in page and "0.25% of its size" in page
 
 
 def stepper(skate=0.0):

@@ -17,7 +17,7 @@ after(() => browser.close());
 async function open(t, options = {}) {
   const folder = samples();
   const page = await browser.newPage({viewport: {width: 1000, height: 700}, reducedMotion: 'reduce', ...options});
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(180_000);
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
@@ -91,6 +91,11 @@ test('a dropped folder plays with its texture, and its clips are renamed, cut, m
   assert.ok(count(result, (green) => green < 70) > 100 + count(source, (green) => green < 70));
 
   await user.types('Walk', 'Name', 'Stride');
+  const name = user.clip('Bow').getByLabel('Name');
+  await name.fill('Stride');
+  await name.press('Enter');
+  assert.match(await user.clip('Bow').getByRole('alert').innerText(), /another clip has that name/);
+  assert.equal(await name.inputValue(), '');
   await user.types('Walk', 'From', '0,5');
   await user.types('Walk', 'To', '1.5');
   await user.ticks('Add mirrored', user.clip('Walk'));

@@ -26,6 +26,7 @@ export interface Choices {
   engines: readonly Engine[];
   travel: 'keep' | 'in-place' | 'root-motion';
   compress: boolean;
+  tolerance?: number;
   accept: readonly string[];
   /** By `ListedClip.key`. Those of a file that is gone stay, for when it is dropped again. */
   clips: ReadonlyMap<string, ClipChoice>;
@@ -106,6 +107,7 @@ export function jobFor(cast: Cast, choices: Choices, clips: readonly ListedClip[
     rootMotion: isGlb && choices.travel === 'root-motion',
     keepTravel: choices.travel === 'keep' ? [] : those('keepTravel'),
     compress: isGlb && choices.compress,
+    tolerance: choices.tolerance,
     accept: choices.accept,
     map: mapText(cast, choices) ? mapName(cast) : undefined,
   };

@@ -3,7 +3,7 @@ import type {JSX} from 'preact';
 
 import {baseName} from '../src/arguments.js';
 import type {Choices, ClipChoice, ListedClip} from './choices.js';
-import {Check, Field} from './controls.js';
+import {Check, Field, NumberField} from './controls.js';
 
 interface RowProps {
   clip: ListedClip;
@@ -11,21 +11,20 @@ interface RowProps {
   /** An export with no clip named takes them all. */
   isLast: boolean;
   losesTravel: boolean;
+  isTaken(name: string): boolean;
   change(change: ClipChoice): void;
 }
 
-function ClipRow({clip, choice, isLast, losesTravel, change}: RowProps): JSX.Element {
+function ClipRow({clip, choice, isLast, losesTravel, isTaken, change}: RowProps): JSX.Element {
   const time = (key: 'start' | 'end', label: string, uncut: number): JSX.Element => (
-    <Field
-      label={label}
-      value={String(choice[key] ?? '')}
-      placeholder={String(+uncut.toFixed(3))}
-      pattern="-?\d*[.,]?\d+"
-      title="Seconds, such as 0.5"
-      inputMode="decimal"
-      onChange={(text) => change({[key]: text ? Number(text.replace(',', '.')) : undefined})}
-    />
+    <NumberField label={label} value={choice[key]} placeholder={String(+uncut.toFixed(3))} onChange={(seconds) => change({[key]: seconds})} />
   );
+  const rename = (name: string): string | undefined => {
+    if (name.includes('=')) return 'a name cannot have “=”.';
+    if (isTaken(name || clip.name)) return 'another clip has that name.';
+    change({name});
+    return undefined;
+  };
   const flag = (key: 'loop' | 'mirror' | 'pinFeet' | 'keepTravel', label: string): JSX.Element => (
     <Check checked={choice[key]} onChange={(checked) => change({[key]: checked})}>{label}</Check>
   );
@@ -36,7 +35,7 @@ function ClipRow({clip, choice, isLast, losesTravel, change}: RowProps): JSX.Ele
         <small class="hint">{baseName(clip.file)}</small>
       </Check>
       <div class="edits" hidden={choice.isLeftOut}>
-        <Field label="Name" value={choice.name ?? ''} placeholder={clip.name} pattern="[^=]*" title="A name without =" onChange={(name) => change({name})} />
+        <Field label="Name" value={choice.name ?? ''} placeholder={clip.name} onChange={rename} />
         {time('start', 'From', clip.start)}
         {time('end', 'To', clip.start + clip.duration)}
         <div>
@@ -65,7 +64,8 @@ export function ClipsPanel({clips, choices, choose}: Props): JSX.Element {
         {clips.map((clip) => {
           const choice = choices.clips.get(clip.key) ?? {};
           const change = (changed: ClipChoice): void => choose({clips: new Map([...choices.clips, [clip.key, {...choice, ...changed}]])});
-          return <ClipRow key={clip.key} {...{clip, choice, change}} isLast={taken.length === 1} losesTravel={choices.travel !== 'keep'} />;
+          const isTaken = (name: string): boolean => clips.some((other) => other !== clip && (choices.clips.get(other.key)?.name || other.name) === name);
+          return <ClipRow key={clip.key} {...{clip, choice, change, isTaken}} isLast={taken.length === 1} losesTravel={choices.travel !== 'keep'} />;
         })}
       </ul>
     </fieldset>

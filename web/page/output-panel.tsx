@@ -3,7 +3,7 @@ import type {JSX} from 'preact';
 
 import type {Engine} from '../src/types.js';
 import type {Choices} from './choices.js';
-import {Check, toggled} from './controls.js';
+import {Check, NumberField, toggled} from './controls.js';
 
 const engineNames: Record<Engine, string> = {
   three: 'three.js',
@@ -38,6 +38,7 @@ export function OutputPanel({choices, choose}: {choices: Choices; choose(change:
         <Check checked={isGlb && choices.compress} disabled={!isGlb} onChange={(compress) => choose({compress})}>
           Compress with meshoptimizer
         </Check>
+        <NumberField label="Tolerance, as a share of the character’s size" placeholder="0.001" value={choices.tolerance} onChange={(tolerance) => choose({tolerance})} />
       </fieldset>
       <fieldset>
         <legend>Travel</legend>

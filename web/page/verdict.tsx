@@ -29,15 +29,33 @@ function Working({work, onCancel}: {work: NonNullable<State['work']>; onCancel()
   );
 }
 
+/** The command's advice names its flags. */
+const controls = {
+  '--for': 'the boxes under Engines',
+  '--tolerance': 'Tolerance, under Format',
+  '--accept': 'the box below',
+  '--map': 'the lists under Joints',
+  '--loop': 'a clip’s Loop',
+  '--clip': 'a clip’s From and To',
+  '--root-motion': 'the last choice under Travel',
+};
+
+function Legend({text}: {text: string}): JSX.Element | null {
+  const named = Object.entries(controls).filter(([flag]) => text.includes(`${flag} `) || text.includes(`${flag}.`));
+  if (named.length === 0) return null;
+  return <p class="hint">On this page, {named.map(([flag, control]) => `for ${flag} use ${control}`).join('; ')}.</p>;
+}
+
 /** A report's first paragraph is its verdict, and then what to do. */
 function Words({run}: Outcome): JSX.Element {
-  if (!run.report) return <><h2>Not exported</h2><p class="lines">{errorOf(run)}</p></>;
+  if (!run.report) return <><h2>Not exported</h2><p class="lines">{errorOf(run)}</p><Legend text={errorOf(run)} /></>;
   const [verdict, ...advice] = run.text.split('\n\n')[0]?.trim().split('\n') ?? [];
   const losses = run.warnings.filter((line) => line.includes('LOST'));
   return (
     <>
       <h2>{verdict?.replace(/^exported\//, '')}</h2>
       {[...advice, ...losses].map((line) => <p key={line}>{line}</p>)}
+      <Legend text={`${[...advice, ...losses].join(' ')} `} />
     </>
   );
 }

@@ -55,7 +55,7 @@ TEST(Draco, StaysCompressedUntilItsVerticesAreEdited) {
   triangle.weights[0] = 0.5F;
   const auto [glb, warnings] = must(to_glb(document));
   ASSERT_EQ(warnings.size(), 1);
-  EXPECT_THAT(warnings[0].cause, testing::HasSubstr("gltfpack"));
+  EXPECT_THAT(warnings[0].cause, testing::HasSubstr("--compress"));
   EXPECT_EQ(glb.find("draco"), std::string::npos);
   EXPECT_EQ(must(read_document_from_memory(glb)).meshes[0].primitives[0].weights, triangle.weights);
 }

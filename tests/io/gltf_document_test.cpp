@@ -98,7 +98,7 @@ TEST(GltfMeshopt, OneWarningSaysThatChangedVerticesLoseTheirCompression) {
   EXPECT_THAT(must(to_glb(document)).warnings, testing::IsEmpty());
   for (doc::Primitive& point : points) point.positions[0].x = 7;
   EXPECT_THAT(must(to_glb(document)).warnings,
-              ElementsAre(testing::Field(&Warning::cause, HasSubstr("gltfpack"))));
+              ElementsAre(testing::Field(&Warning::cause, HasSubstr("--compress"))));
 }
 
 TEST(GltfMeshopt, DataThatCannotBeDecodedGivesWayToAPlainFallback) {

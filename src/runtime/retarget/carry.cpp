@@ -195,8 +195,8 @@ HWY_NOINLINE void sample_on_stack(std::span<const SampleJob> jobs) {
 
   for (std::size_t first = 0, end = 0; first < jobs.size(); first = end) {
     const SampleJob& job = jobs[first];
-    while (++end < jobs.size() && go_together(job, jobs[end])) {
-    }
+    end = first + 1;
+    while (end < jobs.size() && go_together(job, jobs[end])) ++end;
     const Binding& binding = *job.clip->links.binding;
     if (binding.source_blocks == 0) continue;
     carry_poses(*binding.retargeter, binding.workload,

@@ -189,10 +189,11 @@ std::string_view bytes_of(const ExportedRig& rig) {
 
 template <class Output, class Options>
 Verdict export_with(const ExportArguments& arguments,
-                    Result<Output> (*function)(Assembly, const Options&), const Options& options) {
+                    Result<Output> (*function)(Assembly, const Options&), Options options) {
   Assembly assembly = assemble_files(arguments);
   const Output exported = [&] {
-    const ProgressLine progress("exporting");
+    ProgressLine progress("exporting");
+    options.progress = std::ref(progress);
     return or_fail(function(std::move(assembly), options), arguments.model);
   }();
   const fs::path output = detail::from_utf8(arguments.output);

@@ -128,13 +128,15 @@ test('a dropped folder plays with its texture, and its clips are renamed, cut, m
   assert.ok(count((await user.picture())[1], (green) => green < 70) > 100);
 });
 
-test('a missing texture is the verdict, until it is dropped by itself', async (t) => {
-  const user = await open(t);
-  assert.equal(await user.exports('hero/hero.gltf'), 'refused');
-  assert.match(await user.page.getByRole('status').innerText(), /dark.*skin\.png/);
-  assert.equal(await user.exports('hero/skins/dark skin.png'), 'right');
-  assert.equal((await inThree(await user.download('hero.glb'))).json.images.length, 1);
-});
+for (const model of ['hero/hero.gltf', 'hero.glb']) {
+  test(`the missing texture of ${model} is the verdict, until it is dropped without its folder`, async (t) => {
+    const user = await open(t);
+    assert.equal(await user.exports(model), 'refused');
+    assert.match(await user.page.getByRole('status').innerText(), /dark.*skin\.png/);
+    assert.equal(await user.exports('hero/skins/dark skin.png'), 'right');
+    assert.equal((await inThree(await user.download('hero.glb'))).json.images.length, 1);
+  });
+}
 
 test('a corrected map changes the preview and the download', async (t) => {
   const user = await open(t);

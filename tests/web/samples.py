@@ -1,5 +1,6 @@
 """Writes the files that the web's tests drop and export, into the folder that is given."""
 import pathlib
+import struct
 import sys
 
 sys.path.append(str(pathlib.Path(__file__).parent.parent / "cli"))
@@ -10,6 +11,10 @@ folder = pathlib.Path(sys.argv[1])
 (folder / "hero/skins").mkdir(parents=True)
 write_biped(folder / "hero/hero.gltf", texture="skins/dark skin.png")
 (folder / "hero/skins/dark skin.png").write_bytes(png(0))
+text = (folder / "hero/hero.gltf").read_bytes()
+text += b" " * (-len(text) % 4)
+(folder / "hero.glb").write_bytes(
+    struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text), len(text), b"JSON") + text)
 write_biped(folder / "hero/moves.gltf", {"Walk": walk(frames=60), "Bow": walk(lean=0.3)})
 write_biped(folder / "<img src=x onerror=alert(1)>'$(id).gltf",
             {"<script>alert(2)</script>": walk(), 'say "a=b" @1:2, `id`*': walk()})

@@ -1,6 +1,8 @@
 /// The command's terminal in WebAssembly: reports and progress go to the JavaScript that runs it.
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 #include "terminal.hpp"
 
 // These are in host.js.
@@ -27,7 +29,7 @@ ProgressLine::ProgressLine(std::string_view verb) { rigor_host_start(std::string
 ProgressLine::~ProgressLine() { rigor_host_stop(); }
 
 void ProgressLine::operator()(double share) {
-  if (share < share_ + 0.01) return;  // A call out of WebAssembly is slow.
+  if (std::abs(share - share_) < 0.01) return;  // A call out of WebAssembly is slow.
   share_ = share;
   rigor_host_progress(share);
 }

@@ -39,7 +39,11 @@ export class Actor {
   private readonly bones?: Bones;
   private action?: THREE.AnimationAction;
 
-  constructor(private readonly gltf: GLTF) {
+  constructor(
+    private readonly gltf: GLTF,
+    /** three.js could not decode one of the file's images. */
+    readonly lacksTexture: boolean,
+  ) {
     const root = gltf.scene;
     const nodes: THREE.Object3D[] = [];
     let hasMesh = false;

@@ -59,23 +59,32 @@ export async function fromDrop(transfer: DataTransfer): Promise<Dropped> {
   return found;
 }
 
+/** The JSON of a glTF file. In a binary one it follows a header of 20 bytes, which gives its length. */
+async function jsonOf(file: File): Promise<string> {
+  const header = new DataView(await file.slice(0, 20).arrayBuffer());
+  const isBinary = (await file.slice(0, 4).text()) === 'glTF';
+  return (isBinary ? file.slice(20, 20 + header.getUint32(12, true)) : file).text();
+}
+
 async function referencesOf(gltf: File): Promise<string[]> {
   try {
-    const {buffers = [], images = []} = JSON.parse(await gltf.text()) as Record<string, {uri?: string}[]>;
+    const {buffers = [], images = []} = JSON.parse(await jsonOf(gltf)) as Record<string, {uri?: string}[]>;
     return [...buffers, ...images].flatMap(({uri}) => (uri && !uri.includes(':') ? [decodeURIComponent(uri)] : []));
   } catch {
     return []; // The command will say what is wrong with it.
   }
 }
 
+export const isGltf = (path: string): boolean => /\.(gltf|glb|vrm)$/i.test(path);
+
 /**
- * A file that is dropped by itself comes without its folder. This also puts it where a `.gltf` file
+ * A file that is dropped by itself comes without its folder. This also puts it where a glTF file
  * expects it. The FBX reader looks beside its file anyway.
  */
 export async function withFoldersRestored(files: Dropped): Promise<Dropped> {
   const all = new Map(files);
   for (const [path, file] of files) {
-    if (!/\.gltf$/i.test(path)) continue;
+    if (!isGltf(path)) continue;
     for (const reference of await referencesOf(file)) {
       const wanted = path.slice(0, -baseName(path).length) + reference.replace(/^\.\//, '');
       const loose = files.get(baseName(reference));

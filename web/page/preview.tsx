@@ -79,6 +79,7 @@ function Caption({side, children}: {side: Side; children: string}): JSX.Element 
   return (
     <p data-ready={side.actor !== undefined}>
       {children}
+      {side.actor?.lacksTexture && <span class="error"> has a texture that three.js cannot show</span>}
       {side.error ? <span class="error"> cannot be shown: {side.error}</span> : !side.actor && ', loading…'}
     </p>
   );
@@ -105,7 +106,7 @@ export function Preview({outcome, report}: {outcome: Outcome; report: ExportRepo
     stage,
     async (signal) =>
       job.output.endsWith('.rig')
-        ? playableOf('result.rig', new Map([['result.rig', new Blob([bytes])]]), signal)
+        ? playableOf(baseName(job.output), new Map([[baseName(job.output), new Blob([bytes])]]), signal)
         : {glb: bytes, clips: report.clips},
     [bytes],
   );

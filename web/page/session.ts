@@ -3,7 +3,7 @@ import {baseName, type ExportJob, exportWords, isModel, pathWord} from '../src/a
 import {errorOf} from '../src/refusal.js';
 import type {ExportReport, Run} from '../src/types.js';
 import {type Cast, type Choices, jobFor, listClips, type ListedClip, mapName, mapText, noChoices} from './choices.js';
-import {type Dropped, isUsable, mostBytes, withFoldersRestored} from './dropped.js';
+import {type Dropped, isGltf, isUsable, mostBytes, withFoldersRestored} from './dropped.js';
 import {type JointMap, readMaps} from './joint-map.js';
 import {runCommand} from './runner.js';
 
@@ -154,7 +154,7 @@ export class Session {
         known = info
           ? {triangles: info.triangles, clips: info.clips.length, isSkinned: info.skins.some((skin) => skin.vertices > 0)}
           : {triangles: 0, clips: 0, isSkinned: false, error: errorOf(run)};
-        if (info || !/\.gltf$/i.test(path)) knownContents.set(file, known);
+        if (info || !isGltf(path)) knownContents.set(file, known);
       }
       contents.set(path, known);
     }

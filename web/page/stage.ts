@@ -39,7 +39,9 @@ export class Stage {
   }
 
   async load(glb: Uint8Array<ArrayBuffer>): Promise<Actor> {
-    const actor = new Actor(await (await this.loader).parseAsync(glb.buffer, ''));
+    const gltf = await (await this.loader).parseAsync(glb.buffer, '');
+    const textures: unknown[] = await gltf.parser.getDependencies('texture');
+    const actor = new Actor(gltf, textures.includes(null));
     actor.scene.environment = this.environment;
     actor.scene.environmentIntensity = 0.6;
     return actor;

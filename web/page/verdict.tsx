@@ -40,10 +40,14 @@ const controls = {
   '--root-motion': 'the last choice under Travel',
 };
 
-function Legend({text}: {text: string}): JSX.Element | null {
+function Legend({text}: {text: string}): JSX.Element {
   const named = Object.entries(controls).filter(([flag]) => text.includes(`${flag} `) || text.includes(`${flag}.`));
-  if (named.length === 0) return null;
-  return <p class="hint">On this page, {named.map(([flag, control]) => `for ${flag} use ${control}`).join('; ')}.</p>;
+  return (
+    <>
+      {named.length > 0 && <p class="hint">On this page, {named.map(([flag, control]) => `for ${flag} use ${control}`).join('; ')}.</p>}
+      {text.includes('No such file') && <p class="hint">Drop the missing file here too, by itself or in its folder.</p>}
+    </>
+  );
 }
 
 /** A report's first paragraph is its verdict, and then what to do. */
@@ -74,7 +78,7 @@ export function Verdict({session, state}: {session: Session; state: State}): JSX
       <div class="words" role="status">
         {outcome ? <Words {...outcome} /> : isCurrent && <h2>There is no character to export yet</h2>}
       </div>
-      {[...kinds].sort().map((kind) => (
+      {outcome?.run.report && [...kinds].sort().map((kind) => (
         <Check key={kind} checked={choices.accept.includes(kind)} onChange={() => void session.choose({accept: toggled(choices.accept, kind)})}>
           Accept the loss of kind “{kind}”
         </Check>

@@ -21,6 +21,7 @@ struct ExportOptions {
   /// Rounds and encodes meshes and keys with meshoptimizer, inside the same tolerance. It refuses
   /// an engine that cannot read that, and no `engines` then stands for those that can.
   bool compress = false;
+  Progress progress{};  ///< It starts again from 0 if closer keys are tried.
 };
 
 struct Exported : Converted {

@@ -23,6 +23,7 @@ struct RigExportOptions {
   bool clips_only = false;            ///< As in `ExportOptions`. Morph targets keep their channels.
   /// Patterns of the clips whose travel stays in their poses, and which get no root motion.
   std::vector<std::string> keep_travel{};
+  Progress progress{};  ///< As in `ExportOptions`.
 };
 
 /// One clip of a `.rig` file. Distances are in metres.

@@ -59,7 +59,7 @@ Exported export_assembly(Assembly assembly, const ExportOptions& options) {
   std::vector<Engine> engines =
       options.compress ? engines_for_compression(options.engines) : or_all_engines(options.engines);
   const Judge judge({engines, options.tolerance, options.fps, options.accept, options.clips_only,
-                     options.compress},
+                     options.compress, options.progress},
                     assembly.document, assembly.inputs);
   Exported start;
   start.document = std::move(assembly.document);

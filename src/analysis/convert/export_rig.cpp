@@ -247,7 +247,13 @@ ExportedRig export_assembly_to_rig(Assembly assembly, const RigExportOptions& op
   if (!is_finite(options.precision) || options.precision <= 0)
     throw Refusal(error_at("precision", "must be a finite length above 0"));
   require_nodes(assembly);
-  const Judge judge({{}, options.tolerance, options.fps, options.accept, options.clips_only},
+  const Judge judge({{},
+                     options.tolerance,
+                     options.fps,
+                     options.accept,
+                     options.clips_only,
+                     /*compress=*/false,
+                     options.progress},
                     assembly.document, assembly.inputs);
   ExportedRig start;
   start.document = std::move(assembly.document);

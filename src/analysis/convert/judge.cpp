@@ -141,7 +141,7 @@ EngineMeter Judge::measure(std::string_view bytes, Converted& output) const {
       !has_any_motion(*source_))
     pairings[0].poses = bent_poses(*pairings[0].source, *output.result, pairings[0].matches.nodes);
 
-  EngineMeter meter(*output.result, std::move(pairings), goal_.tolerance, carried_);
+  EngineMeter meter(*output.result, std::move(pairings), goal_.tolerance, carried_, goal_.progress);
   for (const Engine engine : goal_.engines)
     output.raise_to(output.engines.emplace_back(meter.play_in(engine, goal_.fps)));
   if (goal_.engines.empty()) output.raise_to(meter.deviation({}));

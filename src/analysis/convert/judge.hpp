@@ -15,6 +15,7 @@ struct Goal {
   std::vector<WarningKind> accept{};
   bool joints_only = false;  ///< The output is not meant to have meshes.
   bool compress = false;
+  Progress progress{};
 };
 
 class Judge {

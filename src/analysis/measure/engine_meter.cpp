@@ -1,5 +1,7 @@
 #include "measure/engine_meter.hpp"
 
+#include <mutex>
+#include <numeric>
 #include <set>
 
 #include "measure/pose_meter.hpp"
@@ -65,19 +67,26 @@ const std::vector<Difference>& EngineMeter::differences(Simulation how, Extent e
   for (const Measured& known : measured_) {
     if (known.how == how && known.extent == extent) return known.differences;
   }
-  MeasureOptions options{.tolerance = tolerance_,
-                         .other = how,
-                         .at_frames_only = extent == Extent::frames,
-                         .worst_only = pairings_[0].source != &played_};
-  if (progress_) {
-    // How many simulations it will take is not known, so each gets less of what is left.
-    options.progress = [this, done = static_cast<double>(measured_.size())](double share) {
-      progress_((done + share) / (done + share + 2));
-    };
-  }
+  const MeasureOptions options{.tolerance = tolerance_,
+                               .other = how,
+                               .at_frames_only = extent == Extent::frames,
+                               .worst_only = pairings_[0].source != &played_};
   std::vector<Difference> found(pairings_.size());
-  parallel_for(found.size(),
-               [&](std::size_t i) { found[i] = measure(pairings_[i], options, extent); });
+  std::vector<double> shares(found.size());
+  std::mutex turn;
+  const auto report = [&](std::size_t pairing, double share) {
+    const std::lock_guard lock(turn);
+    shares[pairing] = share / static_cast<double>(shares.size());
+    // How many simulations it will take is not known, so each gets less of what is left.
+    const double done =
+        std::accumulate(shares.begin(), shares.end(), static_cast<double>(measured_.size()));
+    progress_(done / (done + 2));
+  };
+  parallel_for(found.size(), [&](std::size_t i) {
+    MeasureOptions own = options;
+    if (progress_) own.progress = [&report, i](double share) { report(i, share); };
+    found[i] = measure(pairings_[i], own, extent);
+  });
   return measured_.emplace_back(Measured{how, extent, std::move(found)}).differences;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -92,9 +93,10 @@ class TableWriter {
   }
 
   /// The words, with no room to spare.
-  [[nodiscard]] std::vector<Line> finish() && {
-    lines_.shrink_to_fit();
-    return std::move(lines_);
+  [[nodiscard]] std::unique_ptr<Line[]> finish() const {
+    auto lines = std::make_unique<Line[]>(lines_.size());
+    std::copy(lines_.begin(), lines_.end(), lines.get());
+    return lines;
   }
 
  private:

@@ -100,7 +100,7 @@ Result<Clip> detail::assemble_clip(const Skeleton& skeleton, float start, float 
   for_each_table([&]<class Entry>(Table<Entry> table, const std::vector<Entry>& entries) {
     writer.overwrite<Entry>(table, entries);
   });
-  return finish_clip(skeleton, header, std::move(writer));
+  return finish_clip(skeleton, header, writer);
 }
 
 detail::RestingBranches detail::find_resting_branches(const ClipData& clip) {
@@ -129,14 +129,13 @@ detail::RestingBranches detail::find_resting_branches(const ClipData& clip) {
   return resting;
 }
 
-Result<Clip> detail::finish_clip(const Skeleton& skeleton, ClipHeader header, TableWriter writer,
-                                 ClipLinks links) {
+Result<Clip> detail::finish_clip(const Skeleton& skeleton, ClipHeader header,
+                                 const TableWriter& writer, ClipLinks links) {
   if (!writer.fits()) return Error{"a clip holds less than 16 GiB", ErrorKind::limit};
   header.word_count = static_cast<std::uint32_t>(writer.size());
-  auto data =
-      std::make_shared<ClipData>(ClipData{header, nullptr, Access::data(skeleton).hierarchy,
-                                          skeleton, std::move(writer).finish(), std::move(links)});
-  data->words = reinterpret_cast<const Word*>(data->storage.data());
+  auto data = std::make_shared<ClipData>(ClipData{header, nullptr, Access::data(skeleton).hierarchy,
+                                                  skeleton, writer.finish(), std::move(links)});
+  data->words = reinterpret_cast<const Word*>(data->storage.get());
   data->resting = find_resting_branches(*data);
   return Access::handle<Clip>(std::move(data));
 }

@@ -151,7 +151,7 @@ struct ClipData {
   const Word* words = nullptr;
   std::uint64_t hierarchy = 0;  ///< The skeleton's, here so that checking it costs no cache miss.
   Skeleton skeleton;
-  std::vector<Line> storage;  ///< Holds the words, unless they belong to a file.
+  std::unique_ptr<Line[]> storage{};  ///< Holds the words, unless they belong to a file.
   ClipLinks links{};
   RestingBranches resting{};
 
@@ -252,7 +252,7 @@ struct KeyTables {
 
 /// The clip whose tables `writer` holds.
 [[nodiscard]] Result<Clip> finish_clip(const Skeleton& skeleton, ClipHeader header,
-                                       TableWriter writer, ClipLinks links = {});
+                                       const TableWriter& writer, ClipLinks links = {});
 
 /// `poses`, with the extras of `other`. `root_joint` is that of its root motion, if the skeletons
 /// differ.

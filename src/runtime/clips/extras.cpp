@@ -53,7 +53,7 @@ class ExtrasDraft {
     extras.events = writer.append<detail::EventRecord>(events_);
     extras.text = writer.append<char>(text_);
     writer.overwrite(header.extras, {&extras, 1});
-    return detail::finish_clip(poses.skeleton, header, std::move(writer), poses.links);
+    return detail::finish_clip(poses.skeleton, header, writer, poses.links);
   }
 
  private:

@@ -10,7 +10,7 @@ namespace rigor::detail {
 /// not record, a face, the ends of limbs. Each moves as one piece with the joint that it hangs
 /// from, so the walk to a palette need not go down it. By default there are none.
 struct RestingBranches {
-  static constexpr std::size_t most_joints = 320;
+  static constexpr std::size_t most_joints = 256;
 
   /// A skin keeps a matrix for each entry of each branch that could rest. This bounds their number.
   static constexpr std::size_t most_in_a_branch = 32;

@@ -1,5 +1,6 @@
 /// Writes the character of the crowd's example as a `.rig` file: the generated walker, with a solid
 /// body of about a thousand triangles, and a wave.
+#include <algorithm>
 #include <fstream>
 #include <iostream>
 #include <numbers>

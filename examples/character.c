@@ -44,7 +44,7 @@ int main(int argc, char** argv) {
 
     rigor_place place;
     rigor_event events[8];
-    size_t count;
+    size_t count = 0;
     check(rigor_players_advance(&player, 1, 1.0F / 60, workspace) ||
           rigor_player_place(player, &place) || rigor_player_events(player, events, 8, &count));
     ground_under(NULL, place.translation, &place.translation[1], (float[3]){0, 1, 0});

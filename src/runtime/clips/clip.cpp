@@ -114,16 +114,18 @@ detail::RestingBranches detail::find_resting_branches(const ClipData& clip) {
   for (const PackedGroup& group : clip[clip.header.packed]) add(group);
   if (clip.links.binding) std::ranges::copy(clip.links.binding->workload.posed, moves.begin());
 
-  RestingBranches resting{.blocks = ~std::uint32_t{0}};
+  RestingBranches resting;
+  resting.bits.set() <<=
+      RestingBranches::bit_of_block(0);  // Each block rests, until a joint moves.
   const std::span<const Step> steps = skeleton.deep.steps;
   std::size_t next_moving = steps.size();
   for (std::size_t i = steps.size(); i-- > 0;) {
     const std::size_t block = steps[i].joint / block_size;
     if ((moves[block] >> steps[i].joint % block_size & 1) != 0) next_moving = i;
     if (steps[i].subtree <= std::min(next_moving - i, RestingBranches::most_in_a_branch)) {
-      resting.steps[i] = true;
+      resting.bits[i] = true;
     } else {
-      resting.blocks &= ~(1U << block);
+      resting.bits[RestingBranches::bit_of_block(block)] = false;
     }
   }
   return resting;

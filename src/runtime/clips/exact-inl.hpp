@@ -154,8 +154,9 @@ HWY_INLINE void sample_staggered(const ClipData& clip, const StaggeredGroup& sta
 
 /// Samples `shared`, and the staggered groups. It is not inlined, so that a
 /// clip which has only constants does not pay for its setup.
-HWY_NOINLINE HWY_FLATTEN PoseRun sample_keys(const ClipData& clip, const float* clip_times,
-                                             std::span<const SharedGroup> shared, PoseRun poses) {
+static HWY_NOINLINE HWY_FLATTEN PoseRun sample_keys(const ClipData& clip, const float* clip_times,
+                                                    std::span<const SharedGroup> shared,
+                                                    PoseRun poses) {
   const ClipHeader& header = clip.header;
   const float* const values = clip[header.values].data();
   std::size_t timeline = header.timelines.count;

@@ -10,7 +10,7 @@ namespace rigor::detail {
 /// not record, a face, the ends of limbs. Each moves as one piece with the joint that it hangs
 /// from, so the walk to a palette need not go down it. By default there are none.
 struct RestingBranches {
-  static constexpr std::size_t most_joints = 256;
+  static constexpr std::size_t most_joints = 240;
 
   /// A skin keeps a matrix for each entry of each branch that could rest. This bounds their number.
   static constexpr std::size_t most_in_a_branch = 32;
@@ -20,21 +20,20 @@ struct RestingBranches {
     return skeleton.all_classic && skeleton.joints.size() <= most_joints;
   }
 
-  /// For each step of the skeleton's `deep` plan, whether its joint and all below it rest.
-  std::bitset<most_joints> steps{};
-  /// A bit for each block of a pose that has no other joints.
-  std::uint32_t blocks = 0;
+  /// For each step of the skeleton's `deep` plan, whether its joint and all below it rest. Then for
+  /// each block of a pose, whether it has no other joints. One set keeps every clip small.
+  std::bitset<most_joints + most_joints / block_size> bits{};
 
-  [[nodiscard]] bool has_step(std::size_t step) const { return step < most_joints && steps[step]; }
+  static constexpr std::size_t bit_of_block(std::size_t block) { return most_joints + block; }
+
+  [[nodiscard]] bool has_step(std::size_t step) const { return step < most_joints && bits[step]; }
 
   [[nodiscard]] bool has_block(std::size_t block) const {
-    return block < 32 && (blocks >> block & 1) != 0;
+    return bit_of_block(block) < bits.size() && bits[bit_of_block(block)];
   }
 
   /// Those that rest in both.
-  RestingBranches operator&(const RestingBranches& other) const {
-    return {steps & other.steps, blocks & other.blocks};
-  }
+  RestingBranches operator&(const RestingBranches& other) const { return {bits & other.bits}; }
 };
 
 inline constexpr RestingBranches none_resting;

@@ -1,5 +1,7 @@
 #include "walks/one_joint.hpp"
 
+#include <algorithm>
+
 #include <hwy/base.h>
 
 #include "flush_subnormals.hpp"
